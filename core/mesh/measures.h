@@ -1,0 +1,14 @@
+/* What a shape's record says of its geometry. */
+#pragma once
+
+#include "core/mesh/mesh.h"
+
+typedef struct {
+    uint32_t vertices, triangles;
+    double area;
+    double volume;    /* NAN where the surface is open */
+    double size[3];   /* the sides of the bounding box, in the file's axes */
+    double extent[3]; /* three sides that no rotation changes, longest first */
+} Measures;
+
+Measures mesh_measure(const Mesh *mesh, Arena *arena);

@@ -1,0 +1,6 @@
+core_sources += files(
+  'components.c',
+  'mesh.c',
+  'moments.c',
+  'sample.c',
+)

@@ -1,0 +1,36 @@
+#include "core/methods/method.h"
+
+#include <string.h>
+
+__attribute__((weak)) extern const Method SPECTRAL_METHOD, HARMONIC_METHOD, VIEWS_METHOD, INTRINSIC_METHOD,
+    KEYPOINTS_METHOD;
+
+const Method *method_at(MethodId id) {
+    static const Method *const METHODS[METHOD_COUNT] = {
+        [METHOD_SPECTRAL] = &SPECTRAL_METHOD,   [METHOD_HARMONIC] = &HARMONIC_METHOD,
+        [METHOD_VIEWS] = &VIEWS_METHOD,         [METHOD_INTRINSIC] = &INTRINSIC_METHOD,
+        [METHOD_KEYPOINTS] = &KEYPOINTS_METHOD,
+    };
+    return METHODS[id];
+}
+
+const Measure *measure_named(const char *name, MethodId *method) {
+    for (*method = 0; *method < METHOD_COUNT; ++*method)
+        for (const Measure *measure = method_at(*method) ? method_at(*method)->measures : NULL;
+             measure && measure->name; measure++)
+            if (strcmp(measure->name, name) == 0)
+                return measure;
+    return NULL;
+}
+
+Bytes method_sign(const Method *method, const Mesh *mesh, const void *loaded, const MethodSettings *settings,
+                  Arena *arena) {
+    uint8_t *kept = NEW_UNSET(arena, uint8_t, 0); /* older than the scratch, so that it outlives it */
+    ArenaMark scratch = arena_mark(arena);
+    Features features = method->describe(mesh, settings, arena);
+    Bytes signature = features.rows.rows ? method->encode(features, loaded, settings, arena) : (Bytes){0};
+    if (signature.size)
+        kept = memcpy(arena_resize(arena, kept, signature.size, 1), signature.data, signature.size);
+    arena_release(arena, scratch);
+    return (Bytes){kept, signature.size};
+}

@@ -1,0 +1,13 @@
+/* k-means (Lloyd 1982), from seeded starts. */
+#pragma once
+
+#include "core/words/matrix.h"
+
+typedef struct {
+    uint32_t words;
+    uint32_t steps; /* at most; 0: 20 */
+    uint64_t seed;
+} KMeansOptions;
+
+/* The words, as rows. `features` needs one row at least; where it has fewer than words, some words repeat. */
+Matrix kmeans(Matrix features, KMeansOptions options, Arena *arena);

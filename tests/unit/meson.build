@@ -1,0 +1,18 @@
+# Each name is a program, test_NAME.c. Those that reach vector code run at every level.
+unit_tests = [
+  'arena',
+  'mesh',
+]
+vector_tests = [
+  'words',
+]
+
+fixtures = static_library('fixtures', 'fixtures.c', dependencies: core, build_by_default: false)
+foreach name : unit_tests + vector_tests
+  program = executable('test_' + name, 'test_@0@.c'.format(name),
+    link_with: fixtures, dependencies: [core, cmocka], build_by_default: false)
+  foreach level : name in vector_tests ? simd_levels.keys() : ['best']
+    test(name + '-' + level, program, protocol: 'tap', timeout: 300, workdir: meson.project_source_root(),
+      env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP', 'OPENBLAS_NUM_THREADS': '1', 'SHAPESEEK_SIMD': level})
+  endforeach
+endforeach
