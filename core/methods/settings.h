@@ -2,6 +2,7 @@
  * values at the same places. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { MOST_SETTINGS = 10, MOST_SETTING_VALUES = 12 };
@@ -25,6 +26,7 @@ typedef struct {
     SettingValue standard;
     double least, most;         /* of a number, or of each in a list */
     const char *const *choices; /* ended by NULL */
+    bool same_words;            /* one vocabulary serves whatever its value, so a change learns none */
 } Setting;
 
 /* Plain data, so that it can be sent to a helper. */

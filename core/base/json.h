@@ -1,0 +1,29 @@
+/* JSON values that live as long as an arena. */
+#pragma once
+
+#include <jansson.h>
+
+#include "core/base/arena.h"
+
+/* Hands the caller's reference to the arena. Accepts NULL. */
+json_t *json_kept(json_t *value, Arena *arena);
+
+/* NULL where `text` is NULL or not JSON. */
+json_t *json_parsed(const char *text, Arena *arena);
+
+/* Compact. NULL for NULL. */
+const char *json_printed(const json_t *value, Arena *arena);
+
+/* A new string from any bytes, with U+FFFD for what is not UTF-8; null for NULL. */
+json_t *json_text(const char *text);
+
+/* A new number; null for what is not finite. */
+json_t *json_finite(double value);
+
+/* A new {"code", "message"}. */
+json_t *json_error(const Error *error);
+
+/* A member that is a string, or NULL. */
+static inline const char *json_text_at(const json_t *object, const char *name) {
+    return json_string_value(json_object_get(object, name));
+}
