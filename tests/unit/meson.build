@@ -4,6 +4,7 @@ unit_tests = [
   'mesh',
 ]
 vector_tests = [
+  'surface',
   'words',
 ]
 

@@ -1,0 +1,74 @@
+#include "core/match/icp.h"
+
+#include <lapacke.h>
+
+/* The unknowns of a step are all lengths: a turn and a growth count by how far they move a typical probe. */
+enum { TURN = 0, SHIFT = 3, GROWTH = 6, UNKNOWNS = 7 };
+enum { FEWEST_PAIRS = 12 };
+static const float REACH = 3; /* in widths */
+static const double DAMPING = 1e-4, MOST_GROWTH = 0.1;
+
+typedef struct {
+    Vec3 centre;
+    float radius; /* the root of the mean square */
+} Ball;
+
+static Ball ball_of(Probes probes) {
+    Ball ball = {0};
+    for (uint32_t i = 0; i < probes.count; i++)
+        ball.centre = vec3_along(ball.centre, probes.samples[i].point, 1.0f / probes.count);
+    for (uint32_t i = 0; i < probes.count; i++)
+        ball.radius += vec3_distance_squared(probes.samples[i].point, ball.centre) / probes.count;
+    ball.radius = sqrtf(ball.radius);
+    return ball;
+}
+
+/* False where too little lies near the surface. */
+static bool take_step(Probes probes, Ball ball, const Surface *surface, float width, bool free_scale,
+                      Pose *pose) {
+    Vec3 centre = pose_apply(pose, ball.centre);
+    float radius = ball.radius * pose_scale(pose);
+    double normal[UNKNOWNS][UNKNOWNS + 1] = {0}, step[UNKNOWNS] = {0}, total = 0;
+    uint32_t pairs = 0;
+    for (uint32_t p = 0; p < probes.count; p++) {
+        Vec3 point = pose_apply(pose, probes.samples[p].point);
+        Foot foot;
+        if (!surface_closest(surface, point, REACH * width, &foot))
+            continue;
+        Vec3 n = foot.normal, arm = vec3_scale(vec3_sub(point, centre), 1 / radius),
+             turn = vec3_cross(arm, n);
+        double gap = vec3_dot(vec3_sub(foot.point, point), n);
+        double row[] = {turn.x, turn.y, turn.z, n.x, n.y, n.z, vec3_dot(arm, n), gap};
+        float far = 1 + (foot.distance / width) * (foot.distance / width), weight = 1 / (far * far);
+        for (int i = 0; i < UNKNOWNS; i++)
+            for (int j = 0; j <= UNKNOWNS; j++)
+                normal[i][j] += weight * row[i] * row[j];
+        total += weight;
+        pairs++;
+    }
+    int unknowns = free_scale ? UNKNOWNS : GROWTH;
+    for (int i = 0; i < unknowns; i++) {
+        normal[i][i] += DAMPING * total;
+        step[i] = normal[i][UNKNOWNS];
+    }
+    if (pairs < FEWEST_PAIRS || !(radius > 0) ||
+        LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'L', unknowns, 1, normal[0], UNKNOWNS + 1, step, UNKNOWNS))
+        return false;
+
+    Vec3 turn = vec3(step[TURN] / radius, step[TURN + 1] / radius, step[TURN + 2] / radius);
+    Pose change = pose_about(centre, turn, exp(fmax(-MOST_GROWTH, fmin(step[GROWTH] / radius, MOST_GROWTH))));
+    change.shift = vec3_add(change.shift, vec3(step[SHIFT], step[SHIFT + 1], step[SHIFT + 2]));
+    *pose = pose_then(pose, &change);
+    return true;
+}
+
+Pose icp(Probes probes, const Surface *surface, Pose pose, IcpOptions options) {
+    Ball ball = ball_of(probes);
+    for (uint32_t i = 0; i < options.steps; i++) {
+        float progress = i ? i / (options.steps - 1.0f) : 0;
+        float width = options.first_width * powf(options.last_width / options.first_width, progress);
+        if (!take_step(probes, ball, surface, width, options.free_scale, &pose))
+            break;
+    }
+    return pose;
+}
