@@ -1,6 +1,7 @@
 # Each name is a program, test_NAME.c. Those that reach vector code run at every level.
 unit_tests = [
   'arena',
+  'laplacian',
   'mesh',
 ]
 vector_tests = [
