@@ -1,0 +1,4 @@
+tool = static_library('tool', 'tool.c', dependencies: core, build_by_default: false)
+foreach name : ['learn-words']
+  executable(name, name.underscorify() + '.c', link_with: tool, dependencies: core)
+endforeach

@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#include "core/base/vec3.h"
+
 /* Any state is a good seed: `Random random = {7}`. */
 typedef struct {
     uint64_t state;
@@ -31,6 +33,10 @@ static inline float random_between(Random *random, float low, float high) {
 
 /* Of mean 0 and variance 1. */
 float random_normal(Random *random);
+
+/* Even over the sphere, and over all rotations. */
+Vec3 random_direction(Random *random);
+Mat3 random_rotation(Random *random);
 
 /* Fills `order` with 0 … count − 1, shuffled. */
 void random_permutation(Random *random, uint32_t *order, uint32_t count);

@@ -1,4 +1,4 @@
-core_sources += files('method.c')
+core_sources += files('method.c', 'training.c')
 
 foreach folder : ['spectral', 'harmonic', 'views', 'intrinsic']
   subdir(folder)

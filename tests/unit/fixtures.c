@@ -55,14 +55,6 @@ Mesh fixture_sphere(int splits, Arena *arena) {
     return sphere;
 }
 
-static Vec3 random_direction(Random *random) {
-    Vec3 direction;
-    for (int axis = 0; axis < 3; axis++)
-        direction.at[axis] = random_normal(random);
-    return vec3_unit(direction);
-}
-
 Mat3 fixture_rotation(Random *random) {
-    Vec3 x = random_direction(random), y = vec3_unit(vec3_cross(x, random_direction(random)));
-    return (Mat3){{x, y, vec3_cross(x, y)}};
+    return random_rotation(random);
 }

@@ -3,6 +3,7 @@ unit_tests = [
   'arena',
   'laplacian',
   'mesh',
+  'procedural',
 ]
 vector_tests = [
   'surface',
