@@ -95,6 +95,11 @@ void *arena_resize(Arena *arena, void *array, size_t count, size_t size) {
     return adopt(arena, block);
 }
 
+void *arena_grown(Arena *arena, void *array, size_t count, size_t size) {
+    bool fits = array && ALIGNMENT + (count + 1) * size <= block_of(array)->size;
+    return fits ? array : arena_resize(arena, array, 2 * count + 4, size);
+}
+
 void arena_free(Arena *arena, void *array) {
     if (!array)
         return;

@@ -42,6 +42,12 @@ __attribute__((returns_nonnull, format(printf, 2, 3))) char *arena_printf(Arena 
 /* As realloc, from NULL too. The array keeps its age, and is then aligned to 16 bytes only. */
 __attribute__((returns_nonnull)) void *arena_resize(Arena *arena, void *array, size_t count, size_t size);
 
+/* The address of one more item at the end of a list that starts as NULL: `*APPEND(arena, list, count) = 7`.
+ */
+#define APPEND(arena, array, count) \
+    ((array) = arena_grown(arena, array, count, sizeof(__typeof__(*(array)))), &(array)[(count)++])
+__attribute__((returns_nonnull)) void *arena_grown(Arena *arena, void *array, size_t count, size_t size);
+
 /* Gives one array back early. Accepts NULL. */
 void arena_free(Arena *arena, void *array);
 

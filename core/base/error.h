@@ -23,6 +23,7 @@ typedef enum {
 #define ERROR_CODES(X)                                                \
     X(ERROR_INTERNAL, "internal", FAULT_OURS)                         \
     X(ERROR_STORAGE, "storage_failed", FAULT_OURS)                    \
+    X(ERROR_FOLDER_IN_USE, "data_folder_in_use", FAULT_CONFLICT)      \
     X(ERROR_DISK_FULL, "disk_full", FAULT_UNAVAILABLE)                \
     X(ERROR_OVERLOADED, "overloaded", FAULT_UNAVAILABLE)              \
     X(ERROR_SHUTTING_DOWN, "shutting_down", FAULT_UNAVAILABLE)        \

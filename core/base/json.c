@@ -36,3 +36,17 @@ json_t *json_finite(double value) {
 json_t *json_error(const Error *error) {
     return json_pack("{ss so}", "code", error_name(error->code), "message", json_text(error->message));
 }
+
+json_t *json_patched(const json_t *target, json_t *patch) {
+    if (!json_is_object(patch))
+        return json_deep_copy(patch);
+    json_t *patched = json_is_object(target) ? json_deep_copy(target) : json_object(), *value;
+    const char *name;
+    json_object_foreach (patch, name, value) {
+        if (json_is_null(value))
+            json_object_del(patched, name);
+        else
+            json_object_set_new(patched, name, json_patched(json_object_get(target, name), value));
+    }
+    return patched;
+}

@@ -23,6 +23,9 @@ json_t *json_finite(double value);
 /* A new {"code", "message"}. */
 json_t *json_error(const Error *error);
 
+/* A new value: `target`, which may be NULL, changed by a merge patch (RFC 7396). */
+json_t *json_patched(const json_t *target, json_t *patch);
+
 /* A member that is a string, or NULL. */
 static inline const char *json_text_at(const json_t *object, const char *name) {
     return json_string_value(json_object_get(object, name));
