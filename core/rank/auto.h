@@ -8,6 +8,9 @@ enum {
     RERANKED = 200, /* candidates that `auto_rerank` wants, near copies counting once */
 };
 
+/* Two shapes whose cosine reaches this are near copies. */
+#define NEAR_COPY_COSINE 0.85f
+
 /* The methods that a code is made from, and those that re-ranking reads. */
 #define CODE_METHODS (METHOD_BIT(METHOD_VIEWS) | METHOD_BIT(METHOD_INTRINSIC))
 #define AUTO_METHODS CODE_METHODS
@@ -31,14 +34,15 @@ CodeTable *code_table_new(void);
 void code_table_free(CodeTable *table);
 void code_table_set(CodeTable *table, uint32_t index, const Code *code);
 
-/* Writes the best `count` of the places whose bit is set in `allowed`, best first, and returns how many. The
- * first ones do not depend on `count`. `allowed` has a bit for each place of the table. */
+/* Writes the best `count` of the places whose bit is set in `allowed`, best first, and returns how many.
+ * Their values are cosines. Among up to 4,096 allowed places the search is exact; up to that `count`, the
+ * first hits do not depend on it. `allowed` has a bit for each place of the table. */
 uint32_t code_table_search(const CodeTable *table, const Code *query, const uint64_t *allowed, uint32_t count,
                            Hit *hits, Arena *arena);
 
 /* The candidates of `auto`: as `code_table_search`, but near copies of one shape do not crowd others out. The
- * first
- * `*reranked` hits are for `auto_rerank`, whatever `count` is; others follow them, up to `count` in all. */
+ * first `*reranked` hits are for `auto_rerank`, whatever `count` is; others follow them, up to `count` in
+ * all. */
 Hit *auto_candidates(const CodeTable *table, const Code *query, const uint64_t *allowed, uint32_t count,
                      uint32_t *found, uint32_t *reranked, Arena *arena);
 

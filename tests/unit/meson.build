@@ -7,6 +7,7 @@ unit_tests = [
 ]
 vector_tests = [
   'surface',
+  'code_table',
   'words',
 ]
 
