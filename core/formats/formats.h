@@ -5,13 +5,30 @@
 
 typedef struct {
     double
-        unit; /* millimetres in one of the file's units, for formats that do not say; 0: keep the numbers */
+        unit; /* millimetres in one of the file's units, where its format does not say; 0: keep the numbers */
+    bool split; /* also list the parts */
 } ReadOptions;
+
+/* A distinct 3MF object, glTF mesh or STEP product. */
+typedef struct {
+    const char *name; /* never empty; not unique; UTF-8 only if the file's is */
+    Model model;      /* in its own frame, at the size at which it is first placed */
+    uint32_t count;   /* how often the file places it */
+} ModelPart;
 
 typedef struct {
     Model model;
     const char *format;  /* "stl", "obj", … */
     const char *warning; /* what the file holds and the model lacks, or NULL */
+
+    /* With `split`. A file that places one part once has none, since the model is that part. */
+    ModelPart *parts;
+    uint32_t part_count;
+
+    const char **missing; /* the names of parts that live in other files; the warning tells of them too */
+    uint32_t missing_count;
 } Reading;
 
+/* `out` keeps no pointer into `file`. ERROR_NOT_A_MESH is for a file that never was a model; a broken model
+ * has another code. */
 bool read_model(Bytes file, ReadOptions options, Arena *arena, Reading *out, Error *error);

@@ -1,4 +1,5 @@
 core_sources += files(
+  'clean.c',
   'components.c',
   'edges.c',
   'eigenpairs.c',
