@@ -1,4 +1,4 @@
 tool = static_library('tool', 'tool.c', dependencies: core, build_by_default: false)
-foreach name : ['learn-words']
+foreach name : ['learn-words', 'make-shapes']
   executable(name, name.underscorify() + '.c', link_with: tool, dependencies: core)
 endforeach

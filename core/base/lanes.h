@@ -133,3 +133,10 @@ static inline float lanes_largest(Floats value) {
     return largest;
 #endif
 }
+
+static inline Ints lanes_gather(const int32_t *table, Ints index) {
+    Ints value;
+    EACH_LANE (lane)
+        value[lane] = table[index[lane]];
+    return value;
+}
