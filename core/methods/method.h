@@ -45,6 +45,9 @@ typedef struct {
     /* Optional: refuses settings that are each in range, and do not fit together. */
     bool (*check)(const MethodSettings *settings, Error *error);
 
+    /* Optional: whether `describe` wants the upload at full resolution, where it is kept, in place of the
+     * working mesh. */
+    bool (*wants_original)(const MethodSettings *settings);
     Features (*describe)(const Mesh *mesh, const MethodSettings *settings, Arena *arena);
 
     /* `sample` has up to `training_rows` rows, drawn evenly from up to `training_shapes` meshes, and may be
