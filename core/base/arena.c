@@ -25,7 +25,7 @@ static ArenaBlock *block_of(void *array) {
     return (ArenaBlock *)((char *)array - ALIGNMENT);
 }
 
-static _Noreturn void escape(const Arena *arena) {
+_Noreturn void arena_exhausted(const Arena *arena) {
     if (arena->escape)
         longjmp(*arena->escape, 1);
     fputs("shapeseek: out of memory\n", stderr);
@@ -36,7 +36,7 @@ static _Noreturn void escape(const Arena *arena) {
 static size_t affordable(const Arena *arena, size_t count, size_t size, size_t freed) {
     size_t bytes, room = (arena->budget ? arena->budget : PTRDIFF_MAX) - (arena->used - freed);
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > room || bytes + ALIGNMENT > room)
-        escape(arena);
+        arena_exhausted(arena);
     return bytes + ALIGNMENT;
 }
 
@@ -55,7 +55,7 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
     size_t bytes = affordable(arena, count, size, 0);
     void *memory;
     if (posix_memalign(&memory, ALIGNMENT, bytes) != 0)
-        escape(arena);
+        arena_exhausted(arena);
     ArenaBlock *block = memory;
     *block = (ArenaBlock){.older = arena->newest, .size = bytes, .serial = ++arena->serial};
     return adopt(arena, block);
@@ -89,7 +89,7 @@ void *arena_resize(Arena *arena, void *array, size_t count, size_t size) {
     size_t bytes = affordable(arena, count, size, block_of(array)->size);
     ArenaBlock *block = realloc(block_of(array), bytes);
     if (!block)
-        escape(arena);
+        arena_exhausted(arena);
     arena->used -= block->size;
     block->size = bytes;
     return adopt(arena, block);
@@ -123,7 +123,7 @@ void arena_defer(Arena *arena, void (*release)(void *), void *resource) {
     ArenaBlock *block = malloc(ALIGNMENT);
     if (!block) {
         release(resource);
-        escape(arena);
+        arena_exhausted(arena);
     }
     *block = (ArenaBlock){
         .older = arena->newest, .serial = ++arena->serial, .release = release, .resource = resource};

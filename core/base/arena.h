@@ -59,6 +59,9 @@ ArenaMark arena_mark(const Arena *arena);
 void arena_release(Arena *arena, ArenaMark mark);
 void arena_clear(Arena *arena);
 
+/* Leaves as a spent budget does: for a library that ran out of memory. */
+_Noreturn void arena_exhausted(const Arena *arena);
+
 /* Runs `job`, and fails where it fails or spends the budget. Outside this call, a spent budget aborts. */
 typedef bool ArenaJob(void *context, Arena *arena, Error *error);
 bool arena_try(Arena *arena, ArenaJob *job, void *context, Error *error);

@@ -3,11 +3,18 @@ core_sources += files(
   'components.c',
   'edges.c',
   'eigenpairs.c',
+  'extent.c',
+  'hull.c',
   'laplacian.c',
+  'measures.c',
   'mesh.c',
   'moments.c',
+  'pack.c',
   'refine.c',
   'remesh.c',
   'sample.c',
+  'working.c',
 )
 core_deps += [dependency('arpack', include_type: 'system'), cc.find_library('cholmod')]
+core_deps += [cc.find_library('meshoptimizer'), dependency('libzstd')]
+kernel_sources += files('extent_kernel.c')
