@@ -5,7 +5,8 @@
 /* The unknowns of a step are all lengths: a turn and a growth count by how far they move a typical probe. */
 enum { TURN = 0, SHIFT = 3, GROWTH = 6, UNKNOWNS = 7 };
 enum { FEWEST_PAIRS = 12 };
-static const float REACH = 3; /* in widths */
+static const float REACH = 3;       /* in widths */
+static const float SETTLED = 0.05f; /* of the last width: pairs this close leave nothing for more steps */
 static const double DAMPING = 1e-4, MOST_GROWTH = 0.1;
 
 typedef struct {
@@ -23,12 +24,12 @@ static Ball ball_of(Probes probes) {
     return ball;
 }
 
-/* False where too little lies near the surface. */
-static bool take_step(Probes probes, Ball ball, const Surface *surface, float width, bool free_scale,
-                      Pose *pose) {
+/* Returns the weighted mean square distance of the pairs before the step, or 0 where it can take none. */
+static double take_step(Probes probes, Ball ball, const Surface *surface, float width, bool free_scale,
+                        Pose *pose) {
     Vec3 centre = pose_apply(pose, ball.centre);
     float radius = ball.radius * pose_scale(pose);
-    double normal[UNKNOWNS][UNKNOWNS + 1] = {0}, step[UNKNOWNS] = {0}, total = 0;
+    double normal[UNKNOWNS][UNKNOWNS + 1] = {0}, step[UNKNOWNS] = {0}, total = 0, squares = 0;
     uint32_t pairs = 0;
     for (uint32_t p = 0; p < probes.count; p++) {
         Vec3 point = pose_apply(pose, probes.samples[p].point);
@@ -44,6 +45,7 @@ static bool take_step(Probes probes, Ball ball, const Surface *surface, float wi
             for (int j = 0; j <= UNKNOWNS; j++)
                 normal[i][j] += weight * row[i] * row[j];
         total += weight;
+        squares += weight * foot.distance * foot.distance;
         pairs++;
     }
     int unknowns = free_scale ? UNKNOWNS : GROWTH;
@@ -53,13 +55,13 @@ static bool take_step(Probes probes, Ball ball, const Surface *surface, float wi
     }
     if (pairs < FEWEST_PAIRS || !(radius > 0) ||
         LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'L', unknowns, 1, normal[0], UNKNOWNS + 1, step, UNKNOWNS))
-        return false;
+        return 0;
 
     Vec3 turn = vec3(step[TURN] / radius, step[TURN + 1] / radius, step[TURN + 2] / radius);
     Pose change = pose_about(centre, turn, exp(fmax(-MOST_GROWTH, fmin(step[GROWTH] / radius, MOST_GROWTH))));
     change.shift = vec3_add(change.shift, vec3(step[SHIFT], step[SHIFT + 1], step[SHIFT + 2]));
     *pose = pose_then(pose, &change);
-    return true;
+    return squares / total;
 }
 
 Pose icp(Probes probes, const Surface *surface, Pose pose, IcpOptions options) {
@@ -67,7 +69,8 @@ Pose icp(Probes probes, const Surface *surface, Pose pose, IcpOptions options) {
     for (uint32_t i = 0; i < options.steps; i++) {
         float progress = i ? i / (options.steps - 1.0f) : 0;
         float width = options.first_width * powf(options.last_width / options.first_width, progress);
-        if (!take_step(probes, ball, surface, width, options.free_scale, &pose))
+        if (sqrt(take_step(probes, ball, surface, width, options.free_scale, &pose)) <
+            SETTLED * options.last_width)
             break;
     }
     return pose;

@@ -2,15 +2,11 @@
 
 #include "core/base/json.h"
 
-/* What a chain of turns in single precision does to a scale of 1. */
-static const double SCALE_ROUNDING = 1e-5;
-
 Match match_of(Relation relation, const Model *query, const Model *result, const Pose *pose, float tolerance,
                Coverage coverage) {
-    double scale = pose_scale(pose);
     Match match = {.relation = relation,
                    .mirrored = pose_mirrors(pose),
-                   .scale = fabs(scale - 1) < SCALE_ROUNDING ? 1 : scale,
+                   .scale = pose_keeps_size(pose) ? 1 : pose_scale(pose),
                    .tolerance = tolerance,
                    .coverage = coverage};
     for (int i = 0; i < 3; i++) {

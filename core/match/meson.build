@@ -1,9 +1,18 @@
 core_sources += files(
+  'align.c',
+  'compare.c',
+  'guesses.c',
   'icp.c',
+  'identical.c',
   'match.c',
   'pose.c',
   'probes.c',
+  'regions.c',
+  'sag.c',
+  'sameness.c',
+  'specimen.c',
   'surface.c',
+  'verdict.c',
 )
 kernel_sources += files('surface_kernel.c')
 

@@ -23,6 +23,11 @@ static inline float pose_scale(const Pose *pose) {
     return vec3_length(pose->linear.rows[0]);
 }
 
+/* Whether the scale is 1, but for what a chain of turns in single precision does to it. */
+static inline bool pose_keeps_size(const Pose *pose) {
+    return fabsf(pose_scale(pose) - 1) < 1e-5f;
+}
+
 bool pose_mirrors(const Pose *pose);
 Pose pose_inverse(const Pose *pose);
 

@@ -3,7 +3,7 @@
 #include "core/base/random.h"
 
 typedef struct {
-    Vec3 centre; /* times three */
+    Vec3 centre;
     uint32_t face;
 } Item;
 
@@ -69,8 +69,7 @@ Surface surface_of(const Mesh *mesh, Arena *arena) {
     uint32_t count = mesh->face_count;
     Item *items = NEW_UNSET(arena, Item, count);
     for (uint32_t f = 0; f < count; f++)
-        items[f] = (Item){
-            vec3_add(vec3_add(mesh_corner(mesh, f, 0), mesh_corner(mesh, f, 1)), mesh_corner(mesh, f, 2)), f};
+        items[f] = (Item){mesh_face_centre(mesh, f), f};
     arrange(items, count, &(Random){1});
 
     Surface surface = {.leaf_count = (count + FAN - 1) / FAN};
@@ -86,6 +85,10 @@ Surface surface_of(const Mesh *mesh, Arena *arena) {
     } while (width > 1);
     SIMD(surface_fill)(&surface, mesh);
     return surface;
+}
+
+uint32_t surface_face(const Surface *surface, uint32_t place) {
+    return surface->leaves[place / FAN].faces[place % FAN];
 }
 
 static Vec3 column(const float rows[3][FAN], uint32_t lane) {
@@ -126,6 +129,12 @@ bool surface_closest(const Surface *surface, Vec3 point, float reach, Foot *out)
     *out = (Foot){closest_on_face(leaf, descent.lane, point), column(leaf->n, descent.lane),
                   sqrtf(descent.best), leaf->faces[descent.lane]};
     return true;
+}
+
+bool surface_any(const Surface *surface, Vec3 point, float reach, FaceTest *test, void *context) {
+    Descent descent = {.point = point, .best = reach * reach, .test = test, .context = context};
+    SIMD(surface_descend)(surface, &descent, false);
+    return descent.best < 0;
 }
 
 bool surface_within(const Surface *surface, Vec3 point, float tolerance, uint32_t *hint) {

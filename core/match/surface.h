@@ -29,9 +29,17 @@ typedef struct {
 
 Surface surface_of(const Mesh *mesh, Arena *arena);
 
+/* The faces in an order that keeps neighbours together: the one at `place`. */
+uint32_t surface_face(const Surface *surface, uint32_t place);
+
 /* False where nothing is closer than `reach`, which may be INFINITY. A short reach is faster. */
 bool surface_closest(const Surface *surface, Vec3 point, float reach, Foot *out);
 
+typedef bool FaceTest(void *context, uint32_t face);
+
+/* Whether any of the faces that are closer than `reach` passes `test`. */
+bool surface_any(const Surface *surface, Vec3 point, float reach, FaceTest *test, void *context);
+
 /* Whether anything is closer than `tolerance`. `hint` starts at 0, and remembers where the last point was
- * found: that is several times faster for points that come in the order of a mesh's faces. */
+ * found: that is several times faster where each point is near the one before. */
 bool surface_within(const Surface *surface, Vec3 point, float tolerance, uint32_t *hint);

@@ -175,7 +175,11 @@ static inline void visit_leaf(const Surface *surface, uint32_t index, Descent *d
         Floats to_rim = lanes_min(past * past + y * y, lanes_min(to_left, to_right));
         Ints inside = (y > 0) & (x * v > y * u) & ((base - x) * v > y * (base - u));
         Floats square = z * z + lanes_select(inside, zero, to_rim);
-        if (lanes_bits(square < descent->best)) {
+        uint32_t closer = lanes_bits(square < descent->best);
+        for (; descent->test && closer; closer &= closer - 1)
+            if (descent->test(descent->context, leaf->faces[i + __builtin_ctz(closer)]))
+                descent->best = -1;
+        if (closer) {
             square = lanes_min(square, lanes_all(descent->best));
             descent->best = least(square);
             descent->leaf = index;
@@ -221,6 +225,8 @@ static void visit_node(const Surface *surface, uint32_t level, uint32_t index, D
 void SIMD(surface_descend)(const Surface *surface, Descent *descent, bool hinted) {
     if (hinted)
         visit_leaf(surface, descent->leaf, descent);
+    if (hinted && descent->best >= descent->enough && surface->level_count > 1)
+        visit_node(surface, 0, descent->leaf / FAN, descent);
     if (descent->best >= descent->enough)
         visit_node(surface, surface->level_count - 1, 0, descent);
 }

@@ -28,10 +28,12 @@ typedef struct {
     float best;   /* a squared distance: the reach at first */
     float enough; /* the search ends below this one */
     uint32_t leaf, lane;
+    FaceTest *test; /* if set, `best` stays as it is until a face passes, and is then −1 */
+    void *context;
 } Descent;
 
 /* Fills the leaves, whose `faces` are set, and the nodes. */
 SIMD_DECLARE(void, surface_fill, const Surface *surface, const Mesh *mesh);
 
-/* Looks at the descent's leaf first if `hinted`. */
+/* Looks at the descent's leaf and its siblings first if `hinted`. */
 SIMD_DECLARE(void, surface_descend, const Surface *surface, Descent *descent, bool hinted);

@@ -29,6 +29,11 @@ static inline Vec3 mesh_corner(const Mesh *mesh, uint32_t face, int corner) {
     return mesh->points[mesh->faces[face].corner[corner]];
 }
 
+static inline Vec3 mesh_face_centre(const Mesh *mesh, uint32_t face) {
+    Vec3 two = vec3_add(mesh_corner(mesh, face, 0), mesh_corner(mesh, face, 1));
+    return vec3_scale(vec3_add(two, mesh_corner(mesh, face, 2)), 1.0f / 3);
+}
+
 /* Along the face's normal, and twice as long as its area. */
 static inline Vec3 mesh_face_cross(const Mesh *mesh, uint32_t face) {
     Vec3 a = mesh_corner(mesh, face, 0);

@@ -1,9 +1,11 @@
 # Each name is a program, test_NAME.c. Those that reach vector code run at every level.
 unit_tests = [
   'arena',
+  'compare',
   'laplacian',
   'mesh',
   'procedural',
+  'verdict',
 ]
 vector_tests = [
   'surface',
@@ -11,7 +13,8 @@ vector_tests = [
   'words',
 ]
 
-fixtures = static_library('fixtures', 'fixtures.c', dependencies: core, build_by_default: false)
+fixtures = static_library('fixtures', 'fixtures.c', 'machine_parts.c',
+  dependencies: core, build_by_default: false)
 foreach name : unit_tests + vector_tests
   program = executable('test_' + name, 'test_@0@.c'.format(name),
     link_with: fixtures, dependencies: [core, cmocka], build_by_default: false)

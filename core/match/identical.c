@@ -1,0 +1,75 @@
+#include "core/match/identical.h"
+
+#include <stdlib.h>
+
+#include "core/match/guesses.h"
+
+static const float ROUNDING = 1e-5f; /* of the size: six digits are written, and both files are rounded */
+enum { MOST_STEPS = 4096 };          /* from a face's rank in one mesh to its twin's in the other */
+
+/* A face, by its height along a direction that no design is square to. */
+typedef struct {
+    float height;
+    uint32_t face;
+} Ranked;
+
+static int lower_first(const void *left, const void *right) {
+    const Ranked *a = left, *b = right;
+    return (a->height > b->height) - (a->height < b->height);
+}
+
+static Ranked *rank_faces(const Mesh *mesh, Arena *arena) {
+    const Vec3 up = vec3(0.3171f, 0.5669f, 0.7603f);
+    Ranked *ranked = NEW_UNSET(arena, Ranked, mesh->face_count);
+    for (uint32_t f = 0; f < mesh->face_count; f++)
+        ranked[f] = (Ranked){vec3_dot(mesh_face_centre(mesh, f), up), f};
+    qsort(ranked, mesh->face_count, sizeof *ranked, lower_first);
+    return ranked;
+}
+
+static bool same_corners(const Mesh *a, uint32_t one, const Mesh *b, uint32_t other, Vec3 shift,
+                         float tolerance) {
+    unsigned of_a = 0, of_b = 0;
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            if (vec3_distance_squared(vec3_add(mesh_corner(a, one, i), shift), mesh_corner(b, other, j)) <=
+                tolerance * tolerance) {
+                of_a |= 1u << i;
+                of_b |= 1u << j;
+            }
+    return of_a == 7 && of_b == 7;
+}
+
+static float reach_of(const Mesh *mesh) {
+    float farthest = 0;
+    for (uint32_t p = 0; p < mesh->point_count; p++)
+        farthest = fmaxf(farthest, vec3_dot(mesh->points[p], mesh->points[p]));
+    return sqrtf(farthest);
+}
+
+bool same_triangles(const Model *a, const Model *b, Arena *arena) {
+    uint32_t count = a->mesh.face_count;
+    if (count != b->mesh.face_count)
+        return false;
+    /* Digits are lost in proportion to the coordinates, but a far origin must not excuse a real change. */
+    float size = 2 * reach_of(&a->mesh), away = hypot(hypot(a->origin[0], a->origin[1]), a->origin[2]);
+    float tolerance = ROUNDING * (size + fminf(away, 4 * size));
+    Vec3 shift = pose_of_files(a, b).shift;
+    if (!(vec3_length(shift) <= tolerance))
+        return false;
+
+    ArenaMark mark = arena_mark(arena);
+    Ranked *ours = rank_faces(&a->mesh, arena), *theirs = rank_faces(&b->mesh, arena);
+    bool *taken = NEW(arena, bool, count), found = true;
+    for (uint32_t i = 0; i < count && found; i++) {
+        found = false;
+        for (uint32_t step = 0; step < 2 * MOST_STEPS && !found; step++) {
+            uint32_t j = step % 2 ? i + step / 2 + 1 : i - step / 2;
+            if (j < count && !taken[j] &&
+                same_corners(&a->mesh, ours[i].face, &b->mesh, theirs[j].face, shift, tolerance))
+                found = taken[j] = true;
+        }
+    }
+    arena_release(arena, mark);
+    return found;
+}

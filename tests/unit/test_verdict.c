@@ -1,0 +1,165 @@
+#include "tests/unit/unit.h"
+
+#include "core/match/verdict.h"
+#include "core/mesh/refine.h"
+#include "core/procedural/procedural.h"
+#include "tests/unit/fixtures.h"
+#include "tests/unit/machine_parts.h"
+
+/* A through plate is its own mirror image, so the handed part is a creature. */
+static const Plate BRACKET = {.holes = {{3, 0, 0, 8}, {0, 0, 0, 0}, {0, 5, 0, 3}}};
+
+static Match judged(const Model *query, const Model *result, Arena *arena) {
+    Specimen first = specimen_of(query, arena), second = specimen_of(result, arena);
+    specimen_add_surface(&first, arena);
+    return verdict_on(&first, &second, (VerdictOptions){0}, arena).match;
+}
+
+static void assert_match(const Model *query, const Model *result, Pose pose, Relation relation, bool mirrored,
+                         Arena *arena) {
+    Model moved = part_moved(result, pose, arena);
+    Match match = judged(query, &moved, arena);
+    assert_int_equal(match.relation, relation);
+    assert_int_equal(match.mirrored, mirrored);
+    if (pose_keeps_size(&pose))
+        assert_near(match.scale, 1, 0);
+    assert_near(match.scale / pose_scale(&pose), 1, 1e-3);
+}
+
+TEST(the_same_triangles_in_another_order_are_identical) {
+    SCOPED_ARENA(arena);
+    Model plate = part_plate(BRACKET, &arena), finer = plate;
+    assert_match(&plate, &plate, pose_identity(), RELATION_IDENTICAL, false, &arena);
+    Edges edges = mesh_edges(&plate.mesh, &arena);
+    finer.mesh = mesh_refined(&plate.mesh, &edges, 5, 10000, &arena);
+    assert_match(&plate, &finer, pose_identity(), RELATION_COPY, false, &arena);
+}
+
+TEST(a_moved_scaled_or_mirrored_shape_is_a_copy_with_its_transform) {
+    SCOPED_ARENA(arena);
+    Model creature = {.mesh = procedural_solid(3, &arena)};
+    const float scales[] = {1, 1.002f, 1.02f, 25.4f, -1, -1e-6f, 1e9f};
+    for (size_t s = 0; s < COUNT_OF(scales); s++) {
+        Pose pose = part_random_pose(s, scales[s]);
+        assert_match(&creature, &creature, pose, RELATION_COPY, scales[s] < 0, &arena);
+        Model moved = part_moved(&creature, pose, &arena);
+        Match match = judged(&creature, &moved, &arena);
+        for (int i = 0; i < 3; i++)
+            for (int j = 0; j < 4; j++)
+                assert_near(match.transform[i][j], j < 3 ? pose.linear.rows[i].at[j] : pose.shift.at[i],
+                            1e-4 * fabsf(scales[s]));
+    }
+}
+
+TEST(symmetric_parts_align_and_are_never_called_mirrored) {
+    SCOPED_ARENA(arena);
+    Vec3 corners[] = {{{0, 0, 0}}, {{3, 0, 0}}, {{1, 2, 0}}};
+    const Model parts[] = {
+        {.mesh = fixture_box(vec3(1, 1, 1), &arena)},
+        {.mesh = fixture_box(vec3(1e-4f, 1e-4f, 1), &arena)},
+        {.mesh = fixture_sphere(2, &arena)},
+        {.mesh = {corners, &(Face){{0, 1, 2}}, 3, 1}},
+        part_gear((Gear){.facets = 64}, &arena),
+        part_gear((Gear){.teeth = 17, .facets = 17 * 8}, &arena),
+        part_gear((Gear){.teeth = 101, .facets = 101 * 4, .keyway = true}, &arena),
+        part_plate(BRACKET, &arena),
+    };
+    for (size_t p = 0; p < COUNT_OF(parts); p++)
+        for (int seed = 0; seed < 4; seed++)
+            assert_match(&parts[p], &parts[p], part_random_pose(seed, seed % 2 ? -1 : 3), RELATION_COPY,
+                         false, &arena);
+}
+
+TEST(symmetric_parts_align_whatever_their_triangles) {
+    SCOPED_ARENA(arena);
+    const Model parts[] = {
+        {.mesh = fixture_box(vec3(30, 30, 30), &arena)},
+        part_gear((Gear){.teeth = 17, .facets = 17 * 8}, &arena),
+        part_gear((Gear){.teeth = 61, .facets = 61 * 4, .keyway = true}, &arena),
+    };
+    for (size_t p = 0; p < COUNT_OF(parts); p++) {
+        Edges edges = mesh_edges(&parts[p].mesh, &arena);
+        Model finer = {.mesh = mesh_refined(&parts[p].mesh, &edges, 7, 10000, &arena)};
+        for (int seed = 0; seed < 4; seed++)
+            assert_match(&parts[p], &finer, part_random_pose(seed, seed % 2 ? -1 : 3), RELATION_COPY, false,
+                         &arena);
+    }
+}
+
+TEST(another_export_of_round_surfaces_is_a_copy_of_the_same_size) {
+    SCOPED_ARENA(arena);
+    Model coarse = part_gear((Gear){.facets = 48}, &arena), fine = part_gear((Gear){.facets = 200}, &arena);
+    assert_match(&coarse, &fine, part_random_pose(1, 1), RELATION_COPY, false, &arena);
+    Plate rough = BRACKET;
+    rough.facets = 16;
+    coarse = part_plate(rough, &arena);
+    fine = part_plate(BRACKET, &arena);
+    assert_match(&fine, &coarse, part_random_pose(2, 1), RELATION_COPY, false, &arena);
+}
+
+TEST(one_hole_more_or_wider_makes_a_variant) {
+    SCOPED_ARENA(arena);
+    Plate changes[] = {BRACKET, BRACKET, BRACKET, BRACKET};
+    changes[0].holes[1][1] = 3;
+    changes[1].holes[1][1] = 0.3f;
+    changes[2].holes[0][0] = 4;
+    changes[3].holes[0][0] = 3.2f;
+    Model plate = part_plate(BRACKET, &arena);
+    for (size_t c = 0; c < COUNT_OF(changes); c++) {
+        Model changed = part_plate(changes[c], &arena);
+        assert_match(&plate, &changed, part_random_pose(c, 1), RELATION_VARIANT, false, &arena);
+        assert_match(&changed, &plate, pose_identity(), RELATION_VARIANT, false, &arena);
+    }
+}
+
+TEST(a_variant_aligns_though_its_axes_moved) {
+    SCOPED_ARENA(arena);
+    Plate opened = BRACKET;
+    opened.holes[0][0] = opened.holes[2][3] = opened.holes[0][1] = 18;
+    Model plate = part_plate(BRACKET, &arena), changed = part_plate(opened, &arena);
+    assert_match(&plate, &changed, part_random_pose(7, 1), RELATION_VARIANT, false, &arena);
+}
+
+TEST(noise_makes_a_variant) {
+    SCOPED_ARENA(arena);
+    Model creature = {.mesh = procedural_solid(3, &arena)},
+          noisy = part_moved(&creature, part_random_pose(1, 2), &arena);
+    float amplitude = 0.004f * specimen_of(&noisy, &arena).diagonal;
+    Random random = {1};
+    for (uint32_t p = 0; p < noisy.mesh.point_count; p++)
+        noisy.mesh.points[p] = vec3_along(noisy.mesh.points[p], random_direction(&random), amplitude);
+    Match match = judged(&noisy, &creature, &arena);
+    assert_int_equal(match.relation, RELATION_VARIANT);
+    assert_near(match.scale, 0.5, 0.01);
+}
+
+TEST(unrelated_shapes_get_no_verdict) {
+    SCOPED_ARENA(arena);
+    const Model shapes[] = {
+        {.mesh = procedural_solid(3, &arena)},   {.mesh = procedural_solid(4, &arena)},
+        {.mesh = fixture_sphere(3, &arena)},     {.mesh = fixture_box(vec3(1, 1, 1), &arena)},
+        part_gear((Gear){.facets = 64}, &arena), part_plate(BRACKET, &arena)};
+    for (size_t a = 0; a < COUNT_OF(shapes); a++)
+        for (size_t b = 0; b < COUNT_OF(shapes); b++)
+            assert_int_equal(judged(&shapes[a], &shapes[b], &arena).relation,
+                             a == b ? RELATION_IDENTICAL : RELATION_NONE);
+}
+
+TEST(a_simplified_mesh_supports_only_what_its_error_allows) {
+    SCOPED_ARENA(arena);
+    Model plate = part_plate(BRACKET, &arena), simplified = plate;
+    simplified.error = 0.005f;
+    assert_int_equal(judged(&plate, &simplified, &arena).relation, RELATION_COPY);
+    simplified.error = 0.1f;
+    assert_int_equal(judged(&plate, &simplified, &arena).relation, RELATION_VARIANT);
+}
+
+RUN_TESTS(cmocka_unit_test(the_same_triangles_in_another_order_are_identical),
+          cmocka_unit_test(a_moved_scaled_or_mirrored_shape_is_a_copy_with_its_transform),
+          cmocka_unit_test(symmetric_parts_align_and_are_never_called_mirrored),
+          cmocka_unit_test(symmetric_parts_align_whatever_their_triangles),
+          cmocka_unit_test(another_export_of_round_surfaces_is_a_copy_of_the_same_size),
+          cmocka_unit_test(one_hole_more_or_wider_makes_a_variant),
+          cmocka_unit_test(a_variant_aligns_though_its_axes_moved), cmocka_unit_test(noise_makes_a_variant),
+          cmocka_unit_test(unrelated_shapes_get_no_verdict),
+          cmocka_unit_test(a_simplified_mesh_supports_only_what_its_error_allows))
