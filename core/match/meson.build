@@ -11,9 +11,7 @@ core_sources += files(
   'sag.c',
   'sameness.c',
   'specimen.c',
-  'surface.c',
   'verdict.c',
 )
-kernel_sources += files('surface_kernel.c')
 
 subdir('parts')

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/match/pose.h"
-#include "core/match/surface.h"
 #include "core/mesh/sample.h"
+#include "core/mesh/surface.h"
 
 typedef struct {
     const Sample *samples;

@@ -1,7 +1,7 @@
 /* Where two aligned surfaces differ. */
 #pragma once
 
-#include "core/match/surface.h"
+#include "core/mesh/surface.h"
 
 typedef enum { BEFORE, AFTER } Side;
 

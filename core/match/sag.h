@@ -4,7 +4,7 @@
  * of their edge. Flat faces and sharp edges are meant as they are, and have none. */
 #pragma once
 
-#include "core/match/surface.h"
+#include "core/mesh/surface.h"
 
 typedef struct {
     float sag, width;

@@ -13,8 +13,10 @@ core_sources += files(
   'refine.c',
   'remesh.c',
   'sample.c',
+  'surface.c',
   'working.c',
 )
 core_deps += [dependency('arpack', include_type: 'system'), cc.find_library('cholmod')]
 core_deps += [cc.find_library('meshoptimizer'), dependency('libzstd')]
 kernel_sources += files('extent_kernel.c')
+kernel_sources += files('surface_kernel.c')

@@ -6,10 +6,10 @@
 #include <meshoptimizer.h>
 #include <string.h>
 
-#include "core/match/surface.h"
 #include "core/mesh/clean.h"
 #include "core/mesh/extent.h"
 #include "core/mesh/sample.h"
+#include "core/mesh/surface.h"
 
 enum {
     MOST_COLLAPSED_FACES = 1200000, /* it takes about 150 bytes and a microsecond for each */

@@ -1,5 +1,5 @@
 /* The tree of surface.h, filled and searched a vector of faces or boxes at a time. */
-#include "core/match/surface_tree.h"
+#include "core/mesh/surface_tree.h"
 
 #include <float.h>
 

@@ -1,4 +1,4 @@
-#include "core/match/surface_tree.h"
+#include "core/mesh/surface_tree.h"
 
 #include "core/base/random.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/simd.h"
-#include "core/match/surface.h"
+#include "core/mesh/surface.h"
 
 enum { FAN = MOST_LANES };
 
