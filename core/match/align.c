@@ -93,9 +93,12 @@ Fit align_finely(const Pair *pair, Pose pose, bool rigid) {
     Sample samples[FINE_PROBES + FINE_FACES];
     memcpy(samples, pair->moving->probes.samples, FINE_PROBES * sizeof(Sample));
     Random random = {1};
-    for (uint32_t i = 0; i < FINE_FACES; i++)
+    for (uint32_t i = 0; i < FINE_FACES; i++) {
+        uint32_t face = random_below(&random, mesh->face_count);
+        Vec3 point = i % 2 ? mesh_face_centre(mesh, face) : mesh_corner(mesh, face, i % 3);
         samples[FINE_PROBES + i] =
-            (Sample){.point = mesh_face_centre(mesh, random_below(&random, mesh->face_count))};
+            (Sample){point, vec3_scale(mesh_face_cross(mesh, face), 0.5 / mesh_face_area(mesh, face)), face};
+    }
 
     if (rigid) {
         Pose resize = pose_about(pose_apply(&pose, pair->moving->moments.centroid), vec3(0, 0, 0),

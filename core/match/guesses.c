@@ -1,6 +1,8 @@
 #include "core/match/guesses.h"
 
-enum { MOST_GUESSES = 1536, MOST_TRIANGLE_GUESSES = 120, MOST_PLANE_GUESSES = 240, SPINS = 72 };
+#include "core/match/triangles.h"
+
+enum { MOST_GUESSES = 1536, MOST_PLANE_GUESSES = 240, SPINS = 72 };
 static const float SWAPPABLE = 0.7f; /* a change can reorder two axes whose spreads are as close as this */
 static const float ROUND = 0.93f;    /* closer still, it can turn them anywhere */
 static const float SAME_SIZE = 0.3f; /* how far a change can move the logarithm of the size */
@@ -25,20 +27,6 @@ static Frame principal_frame(const Specimen *specimen) {
     return (Frame){specimen->moments.centroid, specimen->moments.axes};
 }
 
-/* With axis i reversed where bit i of `signs` is set. */
-static Frame signed_frame(Frame frame, int signs) {
-    for (int i = 0; i < 3; i++)
-        frame.axes.rows[i] = vec3_scale(frame.axes.rows[i], signs >> i & 1 ? -1 : 1);
-    return frame;
-}
-
-/* Along `first`, and then as nearly as can be along `second`. */
-static Frame frame_along(Vec3 origin, Vec3 first, Vec3 second) {
-    Vec3 x = vec3_unit(first), z = vec3_unit(vec3_cross(x, second));
-    Vec3 y = vec3_unit(vec3_cross(z, x));
-    return (Frame){origin, {{x, y, vec3_cross(x, y)}}};
-}
-
 static void guess_by_axes(const Guessing *guessing) {
     static const int ORDERS[6][3] = {{0, 1, 2}, {1, 0, 2}, {0, 2, 1}, {2, 1, 0}, {1, 2, 0}, {2, 0, 1}};
     const Moments *moments = &guessing->fixed->moments;
@@ -50,7 +38,7 @@ static void guess_by_axes(const Guessing *guessing) {
             plausible &= within_ratio(moments->spread.at[i], moments->spread.at[ORDERS[o][i]], SWAPPABLE);
         }
         for (int signs = 0; plausible && signs < 8; signs++) {
-            Frame turned = signed_frame(to, signs);
+            Frame turned = frame_signed(to, signs);
             add(guessing, pose_between(&from, &turned, guessing->scale));
         }
     }
@@ -68,64 +56,12 @@ static void guess_by_spins(const Guessing *guessing) {
                                    vec3_scale(moments->axes.rows[axis], 2 * M_PI * spin / SPINS), 1);
             for (int flips = 0; flips < 4; flips++) {
                 Frame to =
-                    signed_frame(principal_frame(guessing->fixed), (flips & 1) << axis | flips >> 1 << next);
+                    frame_signed(principal_frame(guessing->fixed), (flips & 1) << axis | flips >> 1 << next);
                 Pose pose = pose_between(&from, &to, guessing->scale);
                 add(guessing, pose_then(&pose, &turn));
             }
         }
     }
-}
-
-/* Three corners, seen from the centroid and in units of the diagonal. */
-typedef struct {
-    Vec3 corner[3];
-} Arms;
-
-static Arms arms_of(const Specimen *specimen, uint32_t face, int first, int step, float unit) {
-    Arms arms;
-    for (int i = 0; i < 3; i++) {
-        Vec3 corner = mesh_corner(&specimen->model->mesh, face, (first + i * step) % 3);
-        arms.corner[i] = vec3_scale(vec3_sub(corner, specimen->moments.centroid), 1 / unit);
-    }
-    return arms;
-}
-
-/* Whether some turn about the centroid takes the one to the other. */
-static bool congruent(const Arms *a, const Arms *b) {
-    const float rounding = 2e-5f;
-    for (int i = 0; i < 3; i++)
-        for (int j = i; j < 3; j++)
-            if (fabsf(vec3_dot(a->corner[i], a->corner[j]) - vec3_dot(b->corner[i], b->corner[j])) > rounding)
-                return false;
-    return true;
-}
-
-static void guess_by_triangle(const Guessing *guessing) {
-    const Specimen *moving = guessing->moving, *fixed = guessing->fixed;
-    uint32_t count = moving->model->mesh.face_count, chosen = 0,
-             end = guessing->out->count + MOST_TRIANGLE_GUESSES;
-    if (count != fixed->model->mesh.face_count)
-        return;
-    float widest = 0; /* of the wedges from the centroid to a side: it fixes the turn best */
-    for (uint32_t f = 0; f < count; f++) {
-        Arms arms = arms_of(moving, f, 0, 1, moving->diagonal);
-        float wedge = vec3_length(vec3_cross(arms.corner[0], arms.corner[1]));
-        chosen = wedge > widest ? f : chosen;
-        widest = wedge > widest ? wedge : widest;
-    }
-    Arms wanted = arms_of(moving, chosen, 0, 1, moving->diagonal);
-    Frame from = frame_along(moving->moments.centroid, wanted.corner[0], wanted.corner[1]);
-    for (uint32_t f = 0; f < count && guessing->out->count < end; f++)
-        for (int order = 0; order < 6; order++) {
-            Arms arms = arms_of(fixed, f, order % 3, 1 + order / 3, moving->diagonal * guessing->scale);
-            if (!congruent(&wanted, &arms))
-                continue;
-            for (int hand = 0; hand < 2; hand++) {
-                Frame to = frame_along(fixed->moments.centroid, arms.corner[0], arms.corner[1]);
-                to = signed_frame(to, hand << 2);
-                add(guessing, pose_between(&from, &to, guessing->scale));
-            }
-        }
 }
 
 /* How much of a surface faces along an axis, at each height. */
@@ -174,7 +110,7 @@ static void guess_on_planes(const Guessing *guessing, const Frame *from, float c
         Frame frame = frame_along(guessing->fixed->moments.centroid, first, second);
         static const int SIGNS[] = {0, 3, 4, 7};
         for (size_t s = 0; s < COUNT_OF(SIGNS); s++) {
-            Frame to = signed_frame(frame, SIGNS[s]);
+            Frame to = frame_signed(frame, SIGNS[s]);
             add(guessing, pose_between(from, &to, guessing->scale));
             if (!guessing->same_size)
                 continue;
@@ -221,8 +157,8 @@ Guesses guess_poses(const Specimen *moving, const Specimen *fixed, bool scaled, 
     Guessing guessing = {moving, fixed, scale, fabsf(logf(scale)) < SAME_SIZE, &guesses};
     if (guessing.same_size)
         add(&guessing, pose_of_files(moving->model, fixed->model));
+    guesses.count += guess_by_triangles(moving, fixed, scale, scaled, guesses.poses + guesses.count);
     guess_by_axes(&guessing);
-    guess_by_triangle(&guessing);
     guess_by_planes(&guessing);
     guess_by_spins(&guessing);
     return guesses;

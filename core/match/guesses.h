@@ -1,8 +1,8 @@
 /* First guesses at how one whole shape lies on another. No one source serves every pair:
  *
  *   the files' coordinates   for a revision that stayed in its place
+ *   matching triangles       for the same mesh moved, however symmetric it is, or edited, however much
  *   the principal axes       for any copy whose axes are distinct, however it is tessellated
- *   a matching triangle      for the same mesh moved, however symmetric it is
  *   the planes               for cubes and prisms, and for CAD revisions, whose axes have moved
  *   spins about an axis      for discs and gears */
 #pragma once

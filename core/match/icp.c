@@ -7,15 +7,19 @@ enum { TURN = 0, SHIFT = 3, GROWTH = 6, UNKNOWNS = 7 };
 enum { FEWEST_PAIRS = 12 };
 static const float REACH = 3;       /* in widths */
 static const float SETTLED = 0.05f; /* of the last width: pairs this close leave nothing for more steps */
+static const float ROUNDING = 1e-5f;
 static const double DAMPING = 1e-4, MOST_GROWTH = 0.1;
 
 typedef struct {
     Vec3 centre;
     float radius; /* the root of the mean square */
+    bool flat;
 } Ball;
 
 static Ball ball_of(Probes probes) {
-    Ball ball = {0};
+    Ball ball = {.flat = true};
+    for (uint32_t i = 0; i < probes.count && ball.flat; i++)
+        ball.flat = fabsf(vec3_dot(probes.samples[i].normal, probes.samples[0].normal)) > 0.999f;
     for (uint32_t i = 0; i < probes.count; i++)
         ball.centre = vec3_along(ball.centre, probes.samples[i].point, 1.0f / probes.count);
     for (uint32_t i = 0; i < probes.count; i++)
@@ -36,9 +40,11 @@ static double take_step(Probes probes, Ball ball, const Surface *surface, float 
         Foot foot;
         if (!surface_closest(surface, point, REACH * width, &foot))
             continue;
-        Vec3 n = foot.normal, arm = vec3_scale(vec3_sub(point, centre), 1 / radius),
-             turn = vec3_cross(arm, n);
-        double gap = vec3_dot(vec3_sub(foot.point, point), n);
+        Vec3 n = foot.normal, away = vec3_sub(point, foot.point);
+        if (ball.flat && fabsf(vec3_dot(away, n)) < 0.1f * foot.distance && foot.distance > ROUNDING * radius)
+            n = vec3_unit(away);
+        Vec3 arm = vec3_scale(vec3_sub(point, centre), 1 / radius), turn = vec3_cross(arm, n);
+        double gap = -vec3_dot(away, n);
         double row[] = {turn.x, turn.y, turn.z, n.x, n.y, n.z, vec3_dot(arm, n), gap};
         float far = 1 + (foot.distance / width) * (foot.distance / width), weight = 1 / (far * far);
         for (int i = 0; i < UNKNOWNS; i++)
@@ -48,7 +54,7 @@ static double take_step(Probes probes, Ball ball, const Surface *surface, float 
         squares += weight * foot.distance * foot.distance;
         pairs++;
     }
-    int unknowns = free_scale ? UNKNOWNS : GROWTH;
+    int unknowns = free_scale && !ball.flat ? UNKNOWNS : GROWTH;
     for (int i = 0; i < unknowns; i++) {
         normal[i][i] += DAMPING * total;
         step[i] = normal[i][UNKNOWNS];

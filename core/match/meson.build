@@ -11,6 +11,7 @@ core_sources += files(
   'sag.c',
   'sameness.c',
   'specimen.c',
+  'triangles.c',
   'verdict.c',
 )
 

@@ -32,6 +32,18 @@ Pose pose_then(const Pose *first, const Pose *second) {
     return (Pose){product(&second->linear, &first->linear), pose_apply(second, first->shift)};
 }
 
+Frame frame_along(Vec3 origin, Vec3 first, Vec3 second) {
+    Vec3 x = vec3_unit(first), z = vec3_unit(vec3_cross(x, vec3_unit(second)));
+    Vec3 y = vec3_unit(vec3_cross(z, x));
+    return (Frame){origin, {{x, y, vec3_cross(x, y)}}};
+}
+
+Frame frame_signed(Frame frame, int signs) {
+    for (int i = 0; i < 3; i++)
+        frame.axes.rows[i] = vec3_scale(frame.axes.rows[i], signs >> i & 1 ? -1 : 1);
+    return frame;
+}
+
 Pose pose_between(const Frame *from, const Frame *to, float scale) {
     Mat3 back = transposed(&to->axes, scale);
     return carrying(product(&back, &from->axes), from->origin, to->origin);

@@ -40,6 +40,12 @@ typedef struct {
     Mat3 axes; /* its rows */
 } Frame;
 
+/* Along `first`, and then as nearly as can be along `second`; right-handed. */
+Frame frame_along(Vec3 origin, Vec3 first, Vec3 second);
+
+/* With axis i reversed where bit i of `signs` is set. */
+Frame frame_signed(Frame frame, int signs);
+
 /* Carries one frame onto another, enlarging by `scale`. It mirrors where their hands differ. */
 Pose pose_between(const Frame *from, const Frame *to, float scale);
 

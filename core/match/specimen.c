@@ -1,5 +1,7 @@
 #include "core/match/specimen.h"
 
+#include "core/match/triangles.h"
+
 enum { PROBE_COUNT = 1024, PLANE_VOTERS = 256, FEWEST_VOTES = 2 };
 static const float PARALLEL = 0.99996f; /* the cosine of half a degree */
 
@@ -34,6 +36,8 @@ Specimen specimen_of(const Model *model, Arena *arena) {
 }
 
 void specimen_add_surface(Specimen *specimen, Arena *arena) {
-    if (!specimen->surface.leaves)
-        specimen->surface = surface_of(&specimen->model->mesh, arena);
+    if (specimen->forms)
+        return;
+    specimen->surface = surface_of(&specimen->model->mesh, arena);
+    specimen->forms = triangle_forms(&specimen->model->mesh, arena);
 }

@@ -19,7 +19,10 @@ typedef struct {
     Probes probes;
     Plane planes[MOST_PLANES]; /* the largest share first */
     uint32_t plane_count;
-    Surface surface; /* empty until specimen_add_surface: most candidates are rejected without it */
+
+    /* Empty until specimen_add_surface: most candidates are rejected without them. */
+    Surface surface;
+    float *forms; /* of triangles.h */
 } Specimen;
 
 /* It keeps `model`. */

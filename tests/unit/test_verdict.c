@@ -74,6 +74,8 @@ TEST(symmetric_parts_align_whatever_their_triangles) {
     SCOPED_ARENA(arena);
     const Model parts[] = {
         {.mesh = fixture_box(vec3(30, 30, 30), &arena)},
+        {.mesh = {(Vec3[]){{{-9, -9, 0}}, {{9, -9, 0}}, {{9, 9, 0}}, {{-9, 9, 0}}},
+                  (Face[]){{{0, 1, 2}}, {{0, 2, 3}}}, 4, 2}},
         part_gear((Gear){.teeth = 17, .facets = 17 * 8}, &arena),
         part_gear((Gear){.teeth = 61, .facets = 61 * 4, .keyway = true}, &arena),
     };
@@ -120,6 +122,16 @@ TEST(a_variant_aligns_though_its_axes_moved) {
     assert_match(&plate, &changed, part_random_pose(7, 1), RELATION_VARIANT, false, &arena);
 }
 
+TEST(a_figure_that_lost_a_fifth_of_itself_is_a_variant_at_any_size) {
+    SCOPED_ARENA(arena);
+    for (uint32_t seed = 0; seed < 6; seed++) {
+        Model whole = {.mesh = procedural_solid(seed, &arena)};
+        Model cut = {.mesh = procedural_fragment(&whole.mesh, whole.mesh.points[0], 0.82f, &arena)};
+        assert_match(&whole, &cut, part_random_pose(seed, seed % 2 ? -3 : 1), RELATION_VARIANT, seed % 2,
+                     &arena);
+    }
+}
+
 TEST(noise_makes_a_variant) {
     SCOPED_ARENA(arena);
     Model creature = {.mesh = procedural_solid(3, &arena)},
@@ -160,6 +172,7 @@ RUN_TESTS(cmocka_unit_test(the_same_triangles_in_another_order_are_identical),
           cmocka_unit_test(symmetric_parts_align_whatever_their_triangles),
           cmocka_unit_test(another_export_of_round_surfaces_is_a_copy_of_the_same_size),
           cmocka_unit_test(one_hole_more_or_wider_makes_a_variant),
-          cmocka_unit_test(a_variant_aligns_though_its_axes_moved), cmocka_unit_test(noise_makes_a_variant),
-          cmocka_unit_test(unrelated_shapes_get_no_verdict),
+          cmocka_unit_test(a_variant_aligns_though_its_axes_moved),
+          cmocka_unit_test(a_figure_that_lost_a_fifth_of_itself_is_a_variant_at_any_size),
+          cmocka_unit_test(noise_makes_a_variant), cmocka_unit_test(unrelated_shapes_get_no_verdict),
           cmocka_unit_test(a_simplified_mesh_supports_only_what_its_error_allows))
