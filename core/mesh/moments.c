@@ -43,6 +43,20 @@ Moments mesh_moments(const Mesh *mesh) {
     return moments;
 }
 
+Vec3 mesh_third_moments(const Mesh *mesh) {
+    /* Over a triangle, the mean of x³ is the mean of the ten products of three of its corners' x. */
+    double sums[3] = {0};
+    for (uint32_t f = 0; f < mesh->face_count; f++) {
+        double weight = mesh_face_area(mesh, f) / 10;
+        for (int i = 0; i < 3; i++) {
+            double a = mesh_corner(mesh, f, 0).at[i], b = mesh_corner(mesh, f, 1).at[i],
+                   c = mesh_corner(mesh, f, 2).at[i];
+            sums[i] += weight * ((a + b + c) * (a * a + b * b + c * c) + a * b * c);
+        }
+    }
+    return vec3(sums[0], sums[1], sums[2]);
+}
+
 Vec3 mesh_box_sides(const Mesh *mesh, const Mat3 *axes) {
     Vec3 low = mat3_apply(axes, mesh->points[0]), high = low;
     for (uint32_t p = 1; p < mesh->point_count; p++) {

@@ -13,6 +13,9 @@ typedef struct {
 
 Moments mesh_moments(const Mesh *mesh);
 
+/* The integrals of x³, y³ and z³ over the surface. On a posed mesh, their signs tell which way it leans. */
+Vec3 mesh_third_moments(const Mesh *mesh);
+
 /* The sides of the box along the rows of `axes`. */
 Vec3 mesh_box_sides(const Mesh *mesh, const Mat3 *axes);
 

@@ -8,6 +8,7 @@ unit_tests = [
   'verdict',
 ]
 vector_tests = [
+  'harmonic',
   'surface',
   'code_table',
   'words',
