@@ -7,6 +7,7 @@
 #include "core/methods/harmonic/histograms.h"
 #include "core/methods/harmonic/patches.h"
 #include "core/methods/training.h"
+#include "core/procedural/parts.h"
 #include "core/procedural/procedural.h"
 #include "tests/unit/fixtures.h"
 
@@ -81,6 +82,19 @@ TEST(a_ball_with_a_hole_stays_solid) {
     Mesh ball = fixture_sphere(4, &arena);
     ball.face_count -= 4;
     assert_near(solid_count(voxels_of(&ball, &arena)), 4 * M_PI / 3 * pow(32.25, 3), 3000);
+}
+
+TEST(a_rod_of_slivers_fills_the_voxels_that_a_coarse_one_does) {
+    SCOPED_ARENA(arena);
+    uint32_t counts[2];
+    for (int fine = 0; fine < 2; fine++) {
+        Sketch sketch = sketch_begin(0, &arena);
+        sketch_add(&sketch, part_cone(1, fine ? 20000 : 200, 0, &arena),
+                   (Placing){.scale = vec3(0.3f, 0.4f, 1)});
+        Mesh rod = sketch_finish(&sketch);
+        counts[fine] = solid_count(voxels_of(&rod, &arena));
+    }
+    assert_near(counts[1], counts[0], 0.02 * counts[0]);
 }
 
 TEST(a_flat_wall_has_the_spectrum_of_a_hemisphere) {
@@ -284,6 +298,7 @@ TEST(the_third_moment_of_a_right_triangle_is_a_twentieth) {
 
 RUN_TESTS(cmocka_unit_test(a_box_fills_its_voxels_in_any_pose),
           cmocka_unit_test(a_ball_with_a_hole_stays_solid),
+          cmocka_unit_test(a_rod_of_slivers_fills_the_voxels_that_a_coarse_one_does),
           cmocka_unit_test(a_flat_wall_has_the_spectrum_of_a_hemisphere),
           cmocka_unit_test(harmonics_are_orthonormal),
           cmocka_unit_test(turning_brings_what_lay_along_the_axis_to_z),

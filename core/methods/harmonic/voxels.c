@@ -1,13 +1,17 @@
 #include "core/methods/harmonic/voxels.h"
 
+#include "core/base/random.h"
 #include "core/mesh/moments.h"
 
 /* A triangle is drawn as dots, in lines along its longest edge. With these gaps no place on it is half a
  * voxel from a dot, so that no row of voxels passes through it. */
 static const float DOT_GAP = 0.7f, LINE_GAP = 0.35f;
 
-/* A mesh that needs more dots than this covers its voxels many times over, and gets wider gaps. */
+/* A surface whose area needs more dots than this covers its voxels many times over, and gets wider gaps. */
 static const double MOST_DOTS = 2e6;
+
+/* Slivers need more dots than their area does. Past this many, neighbours share the work. */
+static const double MOST_EDGE_DOTS = 4e5;
 
 /* The mesh in the grid, where the whole part of a coordinate is its voxel. Each axis points the way that the
  * surface leans, so that a moved or mirrored copy fills the same voxels. */
@@ -51,28 +55,31 @@ static Triangle triangle_of(const Mesh *mesh, uint32_t face) {
                       length > 0 ? vec3_length(mesh_face_cross(mesh, face)) / length : 0};
 }
 
-static void draw_line(Voxels *voxels, Vec3 from, Vec3 to, int steps) {
-    Vec3 step = vec3_scale(vec3_sub(to, from), 1.0f / steps);
-    for (int i = 0; i <= steps; i++, from = vec3_add(from, step))
-        voxels->rows[(int)from.z + 1][(int)from.y + 1] |= (uint64_t)1 << (int)from.x;
+/* The first dot is `phase` steps along. */
+static void draw_line(Voxels *voxels, Vec3 from, Vec3 to, int steps, float phase) {
+    Vec3 step = vec3_scale(vec3_sub(to, from), 1.0f / steps), dot = vec3_along(from, step, phase);
+    for (int i = phase > 0; i <= steps; i++, dot = vec3_add(dot, step))
+        voxels->rows[(int)dot.z + 1][(int)dot.y + 1] |= (uint64_t)1 << (int)dot.x;
 }
 
 static void draw_surface(Voxels *voxels, const Mesh *mesh, Arena *arena) {
     Triangle *triangles = NEW_UNSET(arena, Triangle, mesh->face_count);
-    double along = 0, within = 0; /* dots on the longest edges, and the others */
+    double edge_dots = 0, area_dots = 0;
     for (uint32_t f = 0; f < mesh->face_count; f++) {
         triangles[f] = triangle_of(mesh, f);
-        along += triangles[f].length / DOT_GAP;
-        within += triangles[f].length * triangles[f].height / (2 * DOT_GAP * LINE_GAP);
+        edge_dots += triangles[f].length / DOT_GAP;
+        area_dots += triangles[f].length * triangles[f].height / (2 * DOT_GAP * LINE_GAP);
     }
-    float density = fmin(1, fmin(MOST_DOTS / along, sqrt(MOST_DOTS / within)));
+    float density = fmin(1, sqrt(MOST_DOTS / area_dots)), least_share = MOST_EDGE_DOTS / edge_dots;
+    Random random = {0};
     for (const Triangle *t = triangles; t < triangles + mesh->face_count; t++) {
-        int lines = (int)(t->height * (density / LINE_GAP)) + 1;
-        for (int line = 0; line < lines; line++) {
+        float width = t->height * (density / LINE_GAP), share = width > least_share ? width : least_share;
+        float dots = t->length * (density / DOT_GAP) * (share < 1 ? share : 1),
+              phase = share < 1 ? random_unit(&random) : 0;
+        for (int lines = (int)width + 1, line = 0; line < lines; line++) {
             float rise = (float)line / lines;
             draw_line(voxels, vec3_along(t->from, vec3_sub(t->apex, t->from), rise),
-                      vec3_along(t->to, vec3_sub(t->apex, t->to), rise),
-                      (int)(t->length * (1 - rise) * (density / DOT_GAP)) + 1);
+                      vec3_along(t->to, vec3_sub(t->apex, t->to), rise), (int)(dots * (1 - rise)) + 1, phase);
         }
     }
 }
