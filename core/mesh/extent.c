@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     float coordinates[3 * HULL_MOST_CORNERS];
     uint32_t count;
-    Box starts[STARTS]; /* the best so far, no two turned alike */
+    Box starts[GOALS][STARTS]; /* the best so far, no two turned alike */
     Box best[GOALS];
 } Search;
 
@@ -64,16 +64,22 @@ static bool turned_alike(const Box *a, const Box *b) {
     return true;
 }
 
-static void try_start(Search *search, Vec3 first, Vec3 second) {
-    Box box = try_box(search, first, second), *rival = search->starts;
-    for (Box *start = search->starts; start < search->starts + STARTS; start++)
-        rival = cost(start, LEAST_SUM) > cost(rival, LEAST_SUM) ? start : rival;
-    if (cost(&box, LEAST_SUM) >= cost(rival, LEAST_SUM))
+static void keep_if_good(Box starts[STARTS], const Box *box, int goal) {
+    Box *rival = starts;
+    for (Box *start = starts; start < starts + STARTS; start++)
+        rival = cost(start, goal) > cost(rival, goal) ? start : rival;
+    if (cost(box, goal) >= cost(rival, goal))
         return;
-    for (Box *start = search->starts; start < search->starts + STARTS; start++)
-        rival = turned_alike(&box, start) ? start : rival;
-    if (cost(&box, LEAST_SUM) < cost(rival, LEAST_SUM))
-        *rival = box;
+    for (Box *start = starts; start < starts + STARTS; start++)
+        rival = start->sides.x < FLT_MAX && turned_alike(box, start) ? start : rival;
+    if (cost(box, goal) < cost(rival, goal))
+        *rival = *box;
+}
+
+static void try_start(Search *search, Vec3 first, Vec3 second) {
+    Box box = try_box(search, first, second);
+    for (int goal = 0; goal < GOALS; goal++)
+        keep_if_good(search->starts[goal], &box, goal);
 }
 
 static void try_hull(Search *search, const Mesh *hull) {
@@ -88,8 +94,9 @@ static void try_hull(Search *search, const Mesh *hull) {
     }
 }
 
-/* A pattern search. Turns about the box's own axes keep a face flat on the hull; the others, which change
- * from round to round, get it out of creases. */
+/* A pattern search. The turns are about axes given in the box's own frame, so the mesh's pose has no part in
+ * them. Those about the box's edges keep a face flat on the hull; the others, which change from round to
+ * round, get it out of creases. */
 static void polish(Search *search, Box box, int goal) {
     enum { ROUNDS = 40, OTHER_TURNS = 3, DIRECTIONS = 2 * ROUNDS * OTHER_TURNS, SCATTER = 49 };
     const float least_angle = 2e-5f;
@@ -123,13 +130,15 @@ Vec3 mesh_extent(const Mesh *mesh, const Moments *moments, Arena *arena) {
             search.coordinates[i * search.count + p] = hull.points[p % hull.point_count].at[i];
     const Box none = {.sides = {{FLT_MAX, FLT_MAX, FLT_MAX}}};
     Box exact[GOALS];
-    for (int i = 0; i < STARTS; i++)
-        search.starts[i] = search.best[i % GOALS] = exact[i % GOALS] = none;
+    for (int goal = 0; goal < GOALS; goal++)
+        for (int i = 0; i < STARTS; i++)
+            search.starts[goal][i] = search.best[goal] = exact[goal] = none;
 
     try_start(&search, moments->axes.rows[0], moments->axes.rows[1]);
     try_hull(&search, &hull);
-    for (int i = 0; i < STARTS && search.starts[i].sides.x < FLT_MAX; i++)
-        polish(&search, search.starts[i], LEAST_SUM);
+    for (int goal = 0; goal < GOALS; goal++)
+        for (int i = 0; i < STARTS && search.starts[goal][i].sides.x < FLT_MAX; i++)
+            polish(&search, search.starts[goal][i], goal);
     for (int goal = GOALS - 1; goal >= 0; goal--)
         polish(&search, search.best[goal], goal);
 

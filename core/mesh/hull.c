@@ -21,8 +21,8 @@ typedef struct {
     int32_t base[3];
     uint16_t corner[3];
     uint32_t outside, farthest; /* sites */
-    int64_t most_height;
-    float distance; /* of the farthest */
+    float distance;             /* of the farthest */
+    float inverse_length;       /* of the normal */
 } Facet;
 
 typedef struct {
@@ -107,32 +107,39 @@ static void add_facet(Hull *hull, uint16_t a, uint16_t b, uint16_t c) {
         facet->normal[i] = (int64_t)(q[u] - p[u]) * (r[v] - p[v]) - (int64_t)(q[v] - p[v]) * (r[u] - p[u]);
         facet->base[i] = p[i];
     }
+    facet->inverse_length = 1 / vec3_length(vec3(facet->normal[0], facet->normal[1], facet->normal[2]));
 }
 
-/* Gives each site of a list to a facet from `first` on that it lies outside of. */
-static void share_out(Hull *hull, uint32_t list, Facet *first) {
+/* The facet from `first` on that the site lies farthest outside of, and how far; 0 where there is none. */
+static float find_facet(Hull *hull, const Site *site, Facet *first, Facet **out) {
+    float most = 0;
+    for (Facet *facet = first; facet < hull->facets + hull->facet_count; facet++) {
+        float distance = height(facet, site) * facet->inverse_length;
+        *out = distance > most ? facet : *out;
+        most = distance > most ? distance : most;
+    }
+    return most;
+}
+
+/* Gives each site of a list to one of the new facets, or drops it. */
+static void share_out(Hull *hull, uint32_t list, Facet *first_new) {
+    const float rounding = 8; /* in grid steps */
     for (uint32_t s = list, next; s != NONE; s = next) {
         Site *site = &hull->sites[s];
         next = site->next;
-        for (Facet *facet = first; facet < hull->facets + hull->facet_count; facet++) {
-            int64_t above = height(facet, site);
-            if (above <= 0)
-                continue;
-            site->next = facet->outside;
-            facet->outside = s;
-            if (above > facet->most_height) {
-                facet->most_height = above;
-                facet->farthest = s;
-            }
-            break;
+        Facet *facet = first_new;
+        float distance = find_facet(hull, site, first_new, &facet);
+        if (distance > 0 && distance < rounding) /* in a new facet's plane, but maybe far beyond an old one */
+            distance = find_facet(hull, site, hull->facets, &facet);
+        if (distance < rounding)
+            continue;
+        site->next = facet->outside;
+        facet->outside = s;
+        if (distance > facet->distance) {
+            facet->distance = distance;
+            facet->farthest = s;
         }
     }
-}
-
-static void rate_facets(Hull *hull, Facet *first) {
-    for (Facet *facet = first; facet < hull->facets + hull->facet_count; facet++)
-        facet->distance =
-            facet->most_height / vec3_length(vec3(facet->normal[0], facet->normal[1], facet->normal[2]));
 }
 
 static void add_corner(Hull *hull, Site site, Facet *visible) {
@@ -154,11 +161,9 @@ static void add_corner(Hull *hull, Site site, Facet *visible) {
                 add_facet(hull, facet->corner[k], facet->corner[(k + 1) % 3], apex);
     for (const Facet *facet = visible; facet < visible + visible_count; facet++)
         share_out(hull, facet->outside, first);
-    rate_facets(hull, first);
 }
 
 static void grow(Hull *hull, uint32_t sites, Arena *arena) {
-    const float least_distance = 8; /* in grid steps: less is rounding */
     static const Site FIRST[SPECK] = {
         {.at = {2, 2, 2}}, {.at = {2, -2, -2}}, {.at = {-2, 2, -2}}, {.at = {-2, -2, 2}}};
     for (; hull->corner_count < SPECK; hull->corner_count++)
@@ -168,14 +173,13 @@ static void grow(Hull *hull, uint32_t sites, Arena *arena) {
     add_facet(hull, 0, 2, 3);
     add_facet(hull, 1, 3, 2);
     share_out(hull, sites, hull->facets);
-    rate_facets(hull, hull->facets);
 
     Facet *visible = NEW_UNSET(arena, Facet, MOST_FACETS);
     while (hull->corner_count < MOST_CORNERS) {
         const Facet *best = hull->facets;
         for (const Facet *facet = best; facet < hull->facets + hull->facet_count; facet++)
             best = facet->distance > best->distance ? facet : best;
-        if (best->distance < least_distance)
+        if (best->outside == NONE)
             break;
         add_corner(hull, hull->sites[best->farthest], visible);
     }

@@ -18,23 +18,28 @@ static double cone_volume(const Mesh *mesh, uint32_t face) {
 /* Whether the surface is closed and wound one way. Each side of a face carries a flow that depends only on
  * its slope, so the flows cancel at every point unless a rim turns there. That needs no table of edges, and
  * passes the T-junctions that are left where clean-up dropped a sliver. */
-static bool is_watertight(const Mesh *mesh, Arena *arena) {
+static bool is_watertight(const Mesh *mesh, float radius, Arena *arena) {
     const Vec3 slant = vec3(0.4319f, 0.7307f, 0.5287f), other_slant = vec3(0.8713f, -0.1531f, -0.4663f);
-    const float least_leak = 1e-3f;
-    float *flow = NEW(arena, float, mesh->point_count);
+    const float least_leak = 1e-3f, rounding = 8 * FLT_EPSILON * radius;
+    struct {
+        float flow, doubt; /* rounding blurs the slope of a short side */
+    } *sums = arena_zeroed(arena, mesh->point_count, sizeof *sums);
     for (const Face *face = mesh->faces; face < mesh->faces + mesh->face_count; face++)
         for (int k = 0; k < 3; k++) {
             uint32_t from = face->corner[k], to = face->corner[(k + 1) % 3];
             Vec3 side = vec3_sub(mesh->points[to], mesh->points[from]);
-            float along = vec3_dot(side, slant);
-            float amount = along * (along + vec3_dot(side, other_slant)) / (vec3_dot(side, side) + FLT_MIN);
-            flow[from] -= amount;
-            flow[to] += amount;
+            float inverse = 1 / sqrtf(vec3_dot(side, side) + FLT_MIN),
+                  along = vec3_dot(side, slant) * inverse;
+            float flow = along * (along + vec3_dot(side, other_slant) * inverse);
+            sums[from].flow -= flow;
+            sums[to].flow += flow;
+            sums[from].doubt += rounding * inverse;
+            sums[to].doubt += rounding * inverse;
         }
     bool leaks = false;
     for (uint32_t p = 0; p < mesh->point_count; p++)
-        leaks |= fabsf(flow[p]) > least_leak;
-    arena_free(arena, flow);
+        leaks |= fabsf(sums[p].flow) > least_leak + sums[p].doubt;
+    arena_free(arena, sums);
     return !leaks;
 }
 
@@ -83,8 +88,8 @@ static double rewound_volume(const Mesh *mesh, Arena *arena) {
     return volume;
 }
 
-static double signed_volume(const Mesh *mesh, Arena *arena) {
-    if (!is_watertight(mesh, arena))
+static double signed_volume(const Mesh *mesh, float radius, Arena *arena) {
+    if (!is_watertight(mesh, radius, arena))
         return edges_pair_up(mesh) ? rewound_volume(mesh, arena) : NAN;
     double volume = 0;
     for (uint32_t f = 0; f < mesh->face_count; f++)
@@ -98,7 +103,7 @@ Measures mesh_measure(const Mesh *mesh, Arena *arena) {
     Measures measures = {.vertices = mesh->point_count,
                          .triangles = mesh->face_count,
                          .area = moments.area,
-                         .volume = fabs(signed_volume(mesh, arena))};
+                         .volume = fabs(signed_volume(mesh, moments.radius, arena))};
     Vec3 size = mesh_size(mesh), extent = mesh_extent(mesh, &moments, arena);
     for (int i = 0; i < 3; i++) {
         measures.size[i] = size.at[i];
