@@ -1,0 +1,10 @@
+/* STEP and IGES. `read_model` cannot read these themselves: it reads what engine/cad.h has made of them. */
+#pragma once
+
+#include "core/base/arena.h"
+
+/* Also where it is compressed. The first MODEL_HEAD_SIZE bytes will do, but for bzip2. */
+bool is_cad(Bytes file);
+
+/* "step", "iges" or NULL, for a file that is not compressed. */
+const char *cad_format(Bytes file);

@@ -1,0 +1,62 @@
+/* The settings that slicers keep beside a 3MF's model. Both kinds list <object id> with a <metadata
+ * key="name">. PrusaSlicer's also cuts an object's triangles into <volume firstid lastid>, of which some only
+ * steer the slicing. */
+#include "core/formats/threemf.h"
+
+#include "core/base/table.h"
+
+typedef struct {
+    ThreeMf *model;
+    SceneNode *object;
+    uint32_t first, end; /* the triangles of the latest volume that have not been dropped */
+    GHashTable *seen;    /* objects */
+} Settings;
+
+enum { OBJECT_DEPTH = 1 };
+
+static bool equals(const char *text, const char *wanted) {
+    return text && strcmp(text, wanted) == 0;
+}
+
+static void enter_volume(Settings *settings, const XmlElement *element) {
+    uint32_t first, last;
+    /* Volumes come in order, so no triangle is visited twice. */
+    bool is_sound = threemf_number(xml_attribute(element, "firstid"), &first) &&
+                    threemf_number(xml_attribute(element, "lastid"), &last) && first >= settings->end &&
+                    first <= last && last < settings->object->soup.face_count;
+    settings->first = is_sound ? first : settings->end;
+    settings->end = is_sound ? last + 1 : settings->end;
+}
+
+static bool visit_setting(void *context, const XmlElement *element, __attribute__((unused)) Error *error) {
+    Settings *settings = context;
+    if (element->depth == OBJECT_DEPTH) {
+        const char *id = equals(element->name, "object") ? xml_attribute(element, "id") : NULL;
+        SceneNode *object = threemf_root_object(settings->model, id);
+        *settings =
+            (Settings){settings->model, object && g_hash_table_add(settings->seen, object) ? object : NULL,
+                       .seen = settings->seen};
+    }
+    if (!settings->object)
+        return true;
+    const char *key = xml_attribute(element, "key"), *value = xml_attribute(element, "value");
+    if (equals(element->name, "volume"))
+        enter_volume(settings, element);
+    else if (element->depth == OBJECT_DEPTH + 1 && equals(key, "name") && value)
+        settings->object->name = arena_printf(settings->model->scene.arena, "%s", value);
+    else if ((equals(key, "volume_type") && !equals(value, "ModelPart")) ||
+             (equals(key, "modifier") && equals(value, "1")))
+        for (; settings->first < settings->end; settings->first++)
+            settings->object->soup.faces[settings->first] = (Face){0}; /* no area, so the clean-up drops it */
+    return true;
+}
+
+void threemf_apply_slicer_settings(ThreeMf *model) {
+    static const char *const FILES[] = {"Metadata/Slic3r_PE_model.config", "Metadata/model_settings.config"};
+    for (size_t f = 0; f < COUNT_OF(FILES); f++) {
+        int64_t entry = package_find(&model->package, FILES[f]);
+        Settings settings = {.model = model, .seen = table_new(NULL, NULL, NULL, model->scene.arena)};
+        if (entry != NO_ENTRY) /* the model stands without them, so a fault here is passed over */
+            package_parse(&model->package, entry, visit_setting, &settings);
+    }
+}
