@@ -5,6 +5,7 @@ unit_tests = [
   'laplacian',
   'mesh',
   'procedural',
+  'retrieval',
   'verdict',
 ]
 vector_tests = [
