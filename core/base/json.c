@@ -16,9 +16,34 @@ json_t *json_parsed(const char *text, Arena *arena) {
     return text ? json_kept(json_loads(text, JSON_DECODE_ANY, NULL), arena) : NULL;
 }
 
+typedef struct {
+    GString *text;
+    bool in_string;
+} Printer;
+
+/* jansson writes 0.1 as 0.10000000000000001, and each piece of its output in a call of its own. */
+static int append_piece(const char *piece, size_t size, void *context) {
+    Printer *printer = context;
+    bool in_string = printer->in_string;
+    printer->in_string ^= size == 1 && *piece == '"';
+    char digits[G_ASCII_DTOSTR_BUF_SIZE] = {0};
+    if (!in_string && size < sizeof digits && memchr(piece, '.', size)) {
+        double value = g_ascii_strtod(memcpy(digits, piece, size), NULL);
+        g_ascii_formatd(digits, sizeof digits, "%.15g", value);
+        if (g_ascii_strtod(digits, NULL) == value && strpbrk(digits, ".e"))
+            size = strlen(piece = digits);
+    }
+    g_string_append_len(printer->text, piece, size);
+    return 0;
+}
+
 const char *json_printed(const json_t *value, Arena *arena) {
-    char *text = value ? json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
-    arena_defer(arena, free, text);
+    if (!value)
+        return NULL;
+    Printer printer = {g_string_new(""), false};
+    json_dump_callback(value, append_piece, &printer, JSON_COMPACT | JSON_ENCODE_ANY);
+    char *text = g_string_free(printer.text, false);
+    arena_defer(arena, g_free, text);
     return text;
 }
 

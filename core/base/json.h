@@ -11,7 +11,7 @@ json_t *json_kept(json_t *value, Arena *arena);
 /* NULL where `text` is NULL or not JSON. */
 json_t *json_parsed(const char *text, Arena *arena);
 
-/* Compact. NULL for NULL. */
+/* Compact, with no more digits than its numbers need. NULL for NULL. */
 const char *json_printed(const json_t *value, Arena *arena);
 
 /* A new string from any bytes, with U+FFFD for what is not UTF-8; null for NULL. */

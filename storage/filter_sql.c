@@ -1,0 +1,152 @@
+/* A filter as a condition on the table of shapes. What the user wrote is only ever bound, never written. */
+#include "storage/attributes.h"
+#include "storage/filter.h"
+
+typedef struct {
+    GString *text;
+    Value *values;
+    uint32_t value_count;
+    bool few; /* few shapes are tested: look their attributes up, and do not list all that pass */
+    Arena *arena;
+} Sql;
+
+static void add(Sql *sql, const char *text) {
+    g_string_append(sql->text, text);
+}
+
+static void add_value(Sql *sql, const char *before, Value value) {
+    *APPEND(sql->arena, sql->values, sql->value_count) = value;
+    g_string_append_printf(sql->text, "%s?%u", before, sql->value_count);
+}
+
+static bool as_number(const Filter *test, const Literal *literal) {
+    return literal->is_number && (test->field_kind == FIELD_NUMBER || test->field_kind == FIELD_METADATA);
+}
+
+static Value value_of(const Filter *test, const Literal *literal) {
+    if (!as_number(test, literal))
+        return TEXT(literal->text);
+    return literal->is_integer ? INT(literal->integer) : REAL(literal->number);
+}
+
+static void add_list(Sql *sql, const Filter *test) {
+    add(sql, " IN (");
+    for (uint32_t i = 0; i < test->value_count; i++) {
+        const Literal *literal = &test->values[i];
+        add_value(sql, i ? ", " : "", value_of(test, literal));
+        if (test->field_kind == FIELD_METADATA && literal->is_number)
+            add_value(sql, ", ", TEXT(literal->text));
+    }
+    add(sql, ")");
+}
+
+/* SQLite sorts numbers before text, and text before blobs. A range must end with its own kind. */
+static void add_range(Sql *sql, const Filter *test, const char *column) {
+    const Literal *first = &test->values[0];
+    bool number = as_number(test, first);
+    if (test->kind == FILTER_BETWEEN) {
+        bool numbers = number && as_number(test, first + 1);
+        add_value(sql, " BETWEEN ", numbers ? value_of(test, first) : TEXT(first[0].text));
+        add_value(sql, " AND ", numbers ? value_of(test, first + 1) : TEXT(first[1].text));
+    } else if (test->kind == FILTER_LESS || test->kind == FILTER_AT_MOST) {
+        add_value(sql, test->kind == FILTER_LESS ? " < " : " <= ", value_of(test, first));
+        if (!number)
+            g_string_append_printf(sql->text, " AND %s >= ''", column);
+    } else {
+        add_value(sql, test->kind == FILTER_MORE ? " > " : " >= ", value_of(test, first));
+        g_string_append_printf(sql->text, " AND %s < %s", column, number ? "''" : "x''");
+    }
+}
+
+static void add_comparison(Sql *sql, const Filter *test, const char *column) {
+    if (test->kind == FILTER_CONTAINS) {
+        g_string_append_printf(sql->text, "typeof(%s) = 'text' AND instr(lower(%s)", column, column);
+        add_value(sql, ", lower(", TEXT(test->values[0].text));
+        add(sql, "))");
+        return;
+    }
+    add(sql, column);
+    switch (test->kind) {
+    case FILTER_IN: return add_list(sql, test);
+    case FILTER_STARTS_WITH: /* no byte of UTF-8 is as high as 0xff */
+        add_value(sql, " BETWEEN ", TEXT(test->values[0].text));
+        return add_value(sql, " AND ", TEXT(arena_printf(sql->arena, "%s\xff", test->values[0].text)));
+    case FILTER_EXISTS: return add(sql, test->field_kind == FIELD_METADATA ? " IS value" : " IS NOT NULL");
+    case FILTER_NULL: return add(sql, " IS NULL");
+    case FILTER_EMPTY: return add(sql, " IN ('', " SQL_EMPTY ")");
+    default: return add_range(sql, test, column);
+    }
+}
+
+static void add_condition(Sql *sql, const Filter *filter) {
+    add(sql, "(");
+    if (filter->first) {
+        for (const Filter *operand = filter->first; operand; operand = operand->next) {
+            add_condition(sql, operand);
+            if (operand->next)
+                add(sql, filter->kind == FILTER_OR ? " OR " : " AND ");
+        }
+        if (filter->kind == FILTER_NOT)
+            add(sql, " IS NOT TRUE"); /* unlike NOT, true of a shape that lacks the value */
+    } else if (filter->field_kind == FIELD_METADATA) {
+        add(sql, sql->few
+                     ? "EXISTS (SELECT 1 FROM attributes INDEXED BY attributes_of_shape WHERE shape = row"
+                     : "row IN (SELECT shape FROM attributes WHERE collection = ?1");
+        add_value(sql, " AND path = ", TEXT(filter->field));
+        add(sql, " AND ");
+        add_comparison(sql, filter, "value");
+        add(sql, ")");
+    } else {
+        add_comparison(sql, filter, filter->field);
+    }
+    add(sql, ")");
+}
+
+/* Runs `before` filter `after`, in which ?1 and ?2 are the two numbers. */
+static Rows query(Db *db, const char *before, const Filter *filter, const char *after, bool few,
+                  int64_t first, int64_t second, Arena *arena) {
+    g_autoptr(GString) text = g_string_new("");
+    Sql sql = {.text = text, .few = few, .arena = arena};
+    add_value(&sql, "WITH numbers AS (SELECT ", INT(first));
+    add_value(&sql, ", ", INT(second));
+    add(&sql, ") ");
+    add(&sql, before);
+    add_condition(&sql, filter);
+    add(&sql, after);
+    *APPEND(arena, sql.values, sql.value_count) = (Value){0};
+    return db_query_once(db, text->str, sql.values);
+}
+
+bool filter_passes(Db *db, const Filter *filter, int64_t row) {
+    SCOPED_ARENA(arena);
+    return !filter || rows_integer(query(db, "SELECT 1 FROM shapes WHERE row = ?1 AND ", filter, "", true,
+                                         row, 0, &arena));
+}
+
+/* Whether only shapes with some attribute can pass, so that the attributes' index leads to them. */
+static bool needs_attribute(const Filter *filter) {
+    if (!filter->first || filter->kind == FILTER_NOT)
+        return !filter->first && filter->field_kind == FIELD_METADATA;
+    bool any = false, all = true;
+    for (const Filter *operand = filter->first; operand; operand = operand->next) {
+        bool needs = needs_attribute(operand);
+        any |= needs;
+        all &= needs;
+    }
+    return filter->kind == FILTER_AND ? any : all;
+}
+
+RowList filter_rows(Db *db, const Filter *filter, int64_t collection, Arena *arena) {
+    /* Without statistics the planner takes a collection to be small: + keeps it from walking through one. */
+    const char *select = needs_attribute(filter) ? "SELECT row FROM shapes WHERE +collection = ?1 AND "
+                                                 : "SELECT row FROM shapes WHERE collection = ?1 AND ";
+    return rows_list(query(db, select, filter, "", false, collection, 0, arena), arena);
+}
+
+RowList filter_changed_rows(Db *db, const Filter *filter, int64_t collection, int64_t serial, Arena *arena) {
+    return rows_list(query(db, "SELECT iif(", filter,
+                           ", row, -row) FROM shapes "
+                           "WHERE row IN (SELECT shape FROM changes WHERE serial > ?2 AND collection = ?1)",
+                           true, collection, serial, arena),
+                     arena);
+}

@@ -1,0 +1,20 @@
+storage_deps = [core, dependency('sqlite3', version: '>= 3.37'), dependency('libcrypto'), dependency('threads')]
+storage_sources = files(
+  'attributes.c',
+  'collections.c',
+  'db.c',
+  'files.c',
+  'filter_parse.c',
+  'filter_sql.c',
+  'folders.c',
+  'keys.c',
+  'schema.c',
+  'shapes.c',
+  'signatures.c',
+  'spool.c',
+  'store.c',
+  'tasks.c',
+)
+
+storage = declare_dependency(dependencies: storage_deps,
+  link_with: static_library('storage', storage_sources, embed.process('schema-1.sql'), dependencies: storage_deps))

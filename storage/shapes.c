@@ -1,0 +1,96 @@
+#include "storage/shapes.h"
+
+#include "storage/attributes.h"
+#include "storage/db.h"
+
+#define COLUMNS                                                                                              \
+    "collection, id, name, format, bytes, sha256, file, mesh, mesh_error, unit, vertices, triangles, area, " \
+    "volume, size_0, size_1, size_2, extent_0, extent_1, extent_2, parent, count, created_at, warning, "     \
+    "source, metadata"
+
+static bool next_shape(Rows rows, Arena *arena, Shape *shape) {
+    if (!rows_next(rows))
+        return false;
+    int column = 0;
+    shape->row = row_int(rows, column++);
+    shape->collection = row_int(rows, column++);
+    shape->id = row_text(rows, column++, arena);
+    shape->name = row_text(rows, column++, arena);
+    shape->format = row_text(rows, column++, arena);
+    shape->bytes = row_int(rows, column++);
+    shape->sha256 = row_text(rows, column++, arena);
+    shape->file = row_text(rows, column++, arena);
+    shape->mesh = row_text(rows, column++, arena);
+    shape->mesh_error = row_real(rows, column++);
+    shape->unit = row_real(rows, column++);
+    shape->measures.vertices = row_int(rows, column++);
+    shape->measures.triangles = row_int(rows, column++);
+    shape->measures.area = row_real(rows, column++);
+    shape->measures.volume = row_real(rows, column++);
+    for (int axis = 0; axis < 3; axis++)
+        shape->measures.size[axis] = row_real(rows, column++);
+    for (int side = 0; side < 3; side++)
+        shape->measures.extent[side] = row_real(rows, column++);
+    shape->parent = row_text(rows, column++, arena);
+    shape->count = row_int(rows, column++);
+    shape->created_at = row_text(rows, column++, arena);
+    shape->warning = row_text(rows, column++, arena);
+    shape->source = row_text(rows, column++, arena);
+    shape->metadata = row_text(rows, column, arena);
+    return true;
+}
+
+bool shapes_find(Db *db, int64_t collection, const char *id, Arena *arena, Shape *out) {
+    return next_shape(QUERY(db, "SELECT row, " COLUMNS " FROM shapes WHERE collection = ? AND id = ?",
+                            INT(collection), TEXT(id)),
+                      arena, out);
+}
+
+bool shapes_at(Db *db, int64_t row, Arena *arena, Shape *out) {
+    return next_shape(QUERY(db, "SELECT row, " COLUMNS " FROM shapes WHERE row = ?", INT(row)), arena, out);
+}
+
+bool shapes_exist(Db *db, int64_t row) {
+    return INTEGER_OF(db, "SELECT row FROM shapes WHERE row = ?", INT(row));
+}
+
+RowList shapes_with_hash(Db *db, int64_t collection, const char *sha256, Arena *arena) {
+    return rows_list(QUERY(db, "SELECT row FROM shapes WHERE collection = ? AND sha256 = ?", INT(collection),
+                           TEXT(sha256)),
+                     arena);
+}
+
+RowList shapes_parts(Db *db, const Shape *parent, Arena *arena) {
+    return rows_list(QUERY(db, "SELECT row FROM shapes WHERE collection = ? AND parent = ?",
+                           INT(parent->collection), TEXT(parent->id)),
+                     arena);
+}
+
+int64_t shapes_add(Db *db, const Shape *shape) {
+    const Measures *m = &shape->measures;
+    int64_t row = INTEGER_OF(db,
+                             "INSERT INTO shapes (" COLUMNS
+                             ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+                             "?, coalesce(?, " SQL_NOW "), ?, ?, ?) RETURNING row",
+                             INT(shape->collection), TEXT(shape->id), TEXT(shape->name), TEXT(shape->format),
+                             INT(shape->bytes), TEXT(shape->sha256), TEXT(shape->file), TEXT(shape->mesh),
+                             REAL(shape->mesh_error), REAL(shape->unit), INT(m->vertices), INT(m->triangles),
+                             REAL(m->area), REAL(m->volume), REAL(m->size[0]), REAL(m->size[1]),
+                             REAL(m->size[2]), REAL(m->extent[0]), REAL(m->extent[1]), REAL(m->extent[2]),
+                             TEXT(shape->parent), INT(shape->count), TEXT(shape->created_at),
+                             TEXT(shape->warning), TEXT(shape->source), TEXT(shape->metadata));
+    attributes_set(db, shape->collection, row, shape->metadata);
+    return row;
+}
+
+void shapes_relabel(Db *db, const Shape *shape) {
+    EXECUTE(db, "UPDATE shapes SET name = ?, source = ?, metadata = ? WHERE row = ?", TEXT(shape->name),
+            TEXT(shape->source), TEXT(shape->metadata), INT(shape->row));
+    attributes_set(db, shape->collection, shape->row, shape->metadata);
+}
+
+uint32_t shapes_remove(Db *db, const Shape *shape) {
+    uint32_t parts = EXECUTE(db, "DELETE FROM shapes WHERE collection = ? AND parent = ?",
+                             INT(shape->collection), TEXT(shape->id));
+    return parts + EXECUTE(db, "DELETE FROM shapes WHERE row = ?", INT(shape->row));
+}

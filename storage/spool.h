@@ -1,0 +1,49 @@
+/* A file on its way in, hashed as it is written. */
+#pragma once
+
+#include "storage/store.h"
+
+typedef struct {
+    char hex[65];
+} Sha256;
+
+Sha256 sha256_of(Bytes bytes);
+
+typedef enum {
+    SPOOL_UPLOAD,  /* may be kept; refused where it would eat into the disk's reserve */
+    SPOOL_SCRATCH, /* on disk, and may use the reserve */
+    SPOOL_MEMORY,
+} SpoolKind;
+
+typedef struct {
+    int fd;
+    uint64_t size;
+    Sha256 sha256; /* after `spool_end` */
+
+    Store *store;
+    SpoolKind kind;
+    char *path; /* of an upload, until it is kept */
+    void *hashing;
+} Spool;
+
+/* The file lasts as long as `arena`, unless it is kept. NULL on failure. */
+Spool *spool_new(Store *store, SpoolKind kind, Arena *arena, Error *error);
+bool spool_write(Spool *spool, Bytes bytes, Error *error);
+
+/* Closes an upload's descriptor, since a form may bring thousands. */
+void spool_end(Spool *spool);
+
+/* A descriptor of an ended upload that is not kept yet, closed with the arena; -1 on failure. */
+int spool_reopen(const Spool *spool, Arena *arena, Error *error);
+
+/* Fails, as a full disk, unless `bytes` more would leave the reserve free. */
+bool spool_has_room(const Store *store, uint64_t bytes, Error *error);
+
+/* Free bytes on the disk of the data folder, beyond the reserve. */
+uint64_t spool_room(const Store *store);
+
+/* A folder for what need not survive a restart. */
+const char *spool_folder(const Store *store, Arena *arena);
+
+/* Reports `errno` from a failed write to the data folder, and is false. */
+bool disk_failure(Error *error);
