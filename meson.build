@@ -15,5 +15,11 @@ add_project_arguments(
 embed = generator(find_program('tools/embed'), output: '@PLAINNAME@.c', arguments: ['@INPUT@', '@OUTPUT@'])
 
 subdir('core')
+subdir('storage')
+subdir('engine')
+subdir('api')
+subdir('server')
+shapeseek = executable('shapeseek', server_sources, dependencies: server_deps, install: true)
+
 subdir('tools')
 subdir('tests')

@@ -1,0 +1,170 @@
+#include "api/body.h"
+
+#include <glib.h>
+
+#include "api/routes.h"
+#include "engine/queue.h"
+
+enum {
+    MOST_JSON_BYTES = 1 << 20, /* also for each field of a form */
+    QUERY_IN_MEMORY = 4 << 20, /* so that searches go on when the disk is full */
+    FORM_BUFFER_BYTES = 64 << 10,
+};
+
+struct Body {
+    uint64_t received;
+    struct MHD_PostProcessor *form;
+    const char *field; /* of the form's part that is arriving, */
+    const char *file_name;
+    uint64_t part_bytes;
+    Spool *spool;  /* which is a file, */
+    GString *text; /* or else text; this also holds JSON */
+};
+typedef struct Body Body;
+
+static void body_free(void *resource) {
+    Body *body = resource;
+    if (body->form)
+        MHD_destroy_post_processor(body->form);
+    g_string_free(body->text, true);
+}
+
+uint64_t body_length(const Request *request) {
+    const char *length = request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    if (request_header(request, MHD_HTTP_HEADER_TRANSFER_ENCODING))
+        return UINT64_MAX;
+    return length ? g_ascii_strtoull(length, NULL, 10) : 0;
+}
+
+static bool within_limit(Request *request, uint64_t bytes) {
+    bool files = request->route->body >= BODY_QUERY;
+    uint64_t most = files ? request->api->options.most_body : MOST_JSON_BYTES;
+    return !most || bytes <= most ||
+           FAIL(&request->error, ERROR_BODY_TOO_LARGE, "the body is larger than the limit of %lu bytes%s",
+                most, files ? " (the server's setting max-body)" : "");
+}
+
+static bool begin_file(Request *request, const char *name) {
+    const Route *route = request->route;
+    if (request->file_count == route->most_files)
+        return FAIL(&request->error, ERROR_INVALID_REQUEST, "this route takes %u file%s at most",
+                    route->most_files, route->most_files == 1 ? "" : "s");
+    SpoolKind kind = route->body == BODY_UPLOADS               ? SPOOL_UPLOAD
+                     : body_length(request) <= QUERY_IN_MEMORY ? SPOOL_MEMORY
+                                                               : SPOOL_SCRATCH;
+    Spool *spool = request->body->spool =
+        spool_new(request->api->engine->store, kind, &request->arena, &request->error);
+    if (spool)
+        *APPEND(&request->arena, request->files, request->file_count) =
+            (Upload){name && *name ? name : NULL, spool};
+    return spool;
+}
+
+static bool end_part(Request *request) {
+    Body *body = request->body;
+    if (!body->spool)
+        return !body->field ||
+               parameter_add(request, body->field,
+                             strlen(body->text->str) == body->text->len ? body->text->str : NULL);
+    spool_end(body->spool);
+    if (body->file_name && !*body->file_name && !body->spool->size)
+        request->file_count--; /* a browser's file input with nothing chosen */
+    return true;
+}
+
+/* A part that is no parameter of the route is a file. */
+static bool begin_part(Request *request, const char *field, const char *file_name) {
+    Body *body = request->body;
+    body->field = arena_printf(&request->arena, "%s", field ? field : "");
+    body->file_name = file_name ? arena_printf(&request->arena, "%s", file_name) : NULL;
+    body->part_bytes = 0;
+    body->spool = NULL;
+    g_string_truncate(body->text, 0);
+    return parameter_is_taken(request->route, body->field) || begin_file(request, body->file_name);
+}
+
+static bool add_to_part(Request *request, Bytes bytes) {
+    Body *body = request->body;
+    body->part_bytes += bytes.size;
+    if (body->spool)
+        return spool_write(body->spool, bytes, &request->error);
+    g_string_append_len(body->text, (const char *)bytes.data, bytes.size);
+    return body->text->len <= MOST_JSON_BYTES ||
+           FAIL(&request->error, ERROR_BODY_TOO_LARGE, "the form's field %s is too long", body->field);
+}
+
+static enum MHD_Result on_form_data(void *context, enum MHD_ValueKind kind, const char *field,
+                                    const char *file_name, const char *type, const char *encoding,
+                                    const char *data, uint64_t offset, size_t size) {
+    (void)kind, (void)type, (void)encoding;
+    Request *request = context;
+    const Body *body = request->body;
+    /* The first call for a part may bring no bytes, so that the second starts at 0 too. */
+    bool same = offset || (body->field && !body->part_bytes && g_str_equal(body->field, field ? field : "") &&
+                           g_strcmp0(body->file_name, file_name) == 0);
+    return !request->error.code && (same || (end_part(request) && begin_part(request, field, file_name))) &&
+           add_to_part(request, bytes_of(data, size));
+}
+
+bool body_begin(Request *request) {
+    Body *body = request->body = NEW(&request->arena, Body, 1);
+    body->text = g_string_new("");
+    arena_defer(&request->arena, body_free, body);
+    uint64_t length = body_length(request) == UINT64_MAX ? 0 : body_length(request);
+    Engine *engine = request->api->engine;
+    return within_limit(request, length) &&
+           (request->route->body != BODY_UPLOADS || (spool_has_room(engine->store, length, &request->error) &&
+                                                     queue_has_room(engine, &request->error)));
+}
+
+/* Only a body that also starts like a form is one, whatever its header says. */
+static bool begin_files(Request *request, Bytes first) {
+    const char *type = request_header(request, MHD_HTTP_HEADER_CONTENT_TYPE);
+    if (type && g_ascii_strncasecmp(type, "multipart/", strlen("multipart/")) == 0 &&
+        strchr("-\r", first.data[0]) && first.data[0])
+        request->body->form =
+            MHD_create_post_processor(request->connection, FORM_BUFFER_BYTES, on_form_data, request);
+    return request->body->form || begin_file(request, NULL);
+}
+
+static bool broken_form(Request *request) {
+    if (!request->error.code)
+        error_set(&request->error, ERROR_INVALID_REQUEST, "the multipart form is malformed or cut off");
+    return false;
+}
+
+bool body_add(Request *request, Bytes bytes) {
+    Body *body = request->body;
+    bool first = !body->received;
+    if (!within_limit(request, body->received += bytes.size) ||
+        (first && request->route->body >= BODY_QUERY && !begin_files(request, bytes)))
+        return false;
+    if (body->form)
+        return MHD_post_process(body->form, (const char *)bytes.data, bytes.size) || broken_form(request);
+    return add_to_part(request, bytes);
+}
+
+static bool end_json(Request *request) {
+    const GString *text = request->body->text;
+    size_t mark = g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0;
+    json_error_t fault;
+    json_t *json = text->len ? json_loadb(text->str + mark, text->len - mark, JSON_REJECT_DUPLICATES, &fault)
+                             : json_object();
+    request->json = json_kept(json, &request->arena);
+    if (!json)
+        return FAIL(&request->error, ERROR_INVALID_REQUEST, "the body is not JSON: line %d, column %d: %s",
+                    fault.line, fault.column, fault.text);
+    return json_is_object(json) ||
+           FAIL(&request->error, ERROR_INVALID_REQUEST, "the body must be a JSON object");
+}
+
+bool body_end(Request *request) {
+    Body *body = request->body;
+    if (request->route->body < BODY_QUERY)
+        return request->route->body == BODY_NONE || end_json(request);
+    if (body->form && !MHD_destroy_post_processor(g_steal_pointer(&body->form)))
+        return broken_form(request);
+    return end_part(request) &&
+           (request->file_count || FAIL(&request->error, ERROR_MESH_EMPTY,
+                                        "the body is empty: send a mesh file, as with curl -T part.stl"));
+}

@@ -1,0 +1,22 @@
+api_deps = [engine, dependency('libmicrohttpd', version: '>= 0.9.75')]
+api_sources = files(
+  'access.c',
+  'api.c',
+  'body.c',
+  'clients.c',
+  'collections.c',
+  'health.c',
+  'keys.c',
+  'listener.c',
+  'metrics.c',
+  'parameters.c',
+  'rates.c',
+  'reply.c',
+  'routes.c',
+  'search.c',
+  'shapes.c',
+  'tasks.c',
+)
+
+api = declare_dependency(dependencies: api_deps,
+  link_with: static_library('api', api_sources, dependencies: api_deps))

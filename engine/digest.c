@@ -1,0 +1,99 @@
+#include "engine/digest.h"
+
+#include "core/mesh/working.h"
+#include "storage/files.h"
+
+typedef struct {
+    uint32_t count;
+    Measures measures;
+    double error;
+} PieceHeading;
+
+static void put_piece(Work *work, const char *name, uint32_t count, const Model *model) {
+    Measures measures = mesh_measure(&model->mesh, work->arena);
+    Model working = working_model(model, work->arena);
+    PARCEL_PUT(&work->out, PieceHeading, {count, measures, working.error});
+    parcel_put_text(&work->out, name);
+    parcel_put(&work->out, model_pack(&working, work->arena));
+}
+
+bool job_read(Work *work, Error *error) {
+    ReadOptions options = PARCEL_TAKE(&work->in, ReadOptions);
+    Reading reading = {0};
+    if (!read_model(parcel_take(&work->in), options, work->arena, &reading, error))
+        return false;
+    parcel_put_text(&work->out, reading.format);
+    parcel_put_text(&work->out, reading.warning);
+    put_piece(work, NULL, 1, &reading.model);
+    for (uint32_t i = 0; i < reading.part_count; i++)
+        put_piece(work, reading.parts[i].name, reading.parts[i].count, &reading.parts[i].model);
+    return true;
+}
+
+/* Gives a file that `read_model` reads: the same one, unless another program must convert it. -1 on failure.
+ */
+static int readable(Ticket ticket, int fd, ReadOptions options, Arena *arena, Error *error) {
+    /* HOOK(formats): STEP and IGES, through pool_run_outside, with the result closed by fd_kept. */
+    (void)ticket, (void)options, (void)arena, (void)error;
+    return fd;
+}
+
+bool digest_file(Ticket ticket, int fd, ReadOptions options, Arena *arena, Digest *out, Error *error) {
+    fd = readable(ticket, fd, options, arena, error);
+    if (fd < 0)
+        return false;
+    Job job = {.kind = JOB_READ, .input = {.arena = arena}};
+    PARCEL_PUT(&job.input, ReadOptions, options);
+    parcel_put_file(&job.input, fd);
+    Parcel reply;
+    if (!pool_run(ticket, &job, &reply, error))
+        return false;
+    *out = (Digest){.format = parcel_take_text(&reply)};
+    out->warning = parcel_take_text(&reply);
+    do {
+        PieceHeading heading = PARCEL_TAKE(&reply, PieceHeading);
+        const char *name = parcel_take_text(&reply);
+        int original = out->piece_count == 0 && heading.error > 0 ? fd : -1;
+        Geometry geometry = {parcel_take(&reply), heading.error, original, options.unit};
+        *APPEND(arena, out->pieces, out->piece_count) =
+            (Piece){name, heading.count, heading.measures, geometry};
+    } while (parcel_has_more(&reply));
+    return true;
+}
+
+bool geometry_load(Ticket ticket, Store *store, const Shape *shape, bool original, Arena *arena,
+                   Geometry *out, Error *error) {
+    *out = (Geometry){.error = shape->mesh_error, .original = -1, .unit = shape->unit};
+    if (!files_read(store, shape->mesh, arena, &out->mesh, error))
+        return false;
+    if (!original || !shape->file || shape->mesh_error == 0)
+        return true;
+    int fd = files_open(store, shape->file, arena, error);
+    out->original = fd < 0 ? fd : readable(ticket, fd, (ReadOptions){.unit = shape->unit}, arena, error);
+    return out->original >= 0;
+}
+
+typedef struct {
+    bool original;
+    double unit;
+} GeometryHeading;
+
+void geometry_put(Parcel *parcel, const Geometry *geometry, bool original) {
+    original = original && geometry->original >= 0;
+    PARCEL_PUT(parcel, GeometryHeading, {original, geometry->unit});
+    if (original)
+        parcel_put_file(parcel, geometry->original);
+    else
+        parcel_put(parcel, geometry->mesh);
+}
+
+bool geometry_take(Work *work, Model *out, Error *error) {
+    GeometryHeading heading = PARCEL_TAKE(&work->in, GeometryHeading);
+    Bytes bytes = parcel_take(&work->in);
+    if (!heading.original)
+        return model_unpack(bytes, work->arena, out, error);
+    Reading reading = {0};
+    bool read = read_model(bytes, (ReadOptions){.unit = heading.unit}, work->arena, &reading, error);
+    *out = reading.model;
+    return read;
+}

@@ -1,0 +1,38 @@
+engine_deps = [storage, dependency('libseccomp')]
+engine_args = []
+engine_sources = files(
+  'batch.c',
+  'collection.c',
+  'collections.c',
+  'copies.c',
+  'digest.c',
+  'edits.c',
+  'engine.c',
+  'generations.c',
+  'housekeeping.c',
+  'index.c',
+  'intake.c',
+  'keys.c',
+  'learning.c',
+  'log.c',
+  'parts.c',
+  'pool/helper.c',
+  'pool/machine.c',
+  'pool/parcel.c',
+  'pool/pool.c',
+  'pool/process.c',
+  'put.c',
+  'queue.c',
+  'search.c',
+  'selection.c',
+  'settings.c',
+  'shapes.c',
+  'signing.c',
+  'similar.c',
+  'tasks.c',
+  'threads.c',
+  'unpack.c',
+)
+
+engine = declare_dependency(dependencies: engine_deps,
+  link_with: static_library('engine', engine_sources, c_args: engine_args, dependencies: engine_deps))

@@ -1,0 +1,41 @@
+/* The jobs that helpers do. Each is written beside the function that asks for it, so that both ends of its
+ * parcels are in one file. */
+#pragma once
+
+#include "engine/pool/parcel.h"
+
+/* What a job has in its helper. */
+typedef struct {
+    Parcel in, out;
+    Arena *arena;  /* under the job's budget */
+    void **memory; /* for `job_sign`, which keeps vocabularies from job to job */
+    const Wire *wire;
+} Work;
+
+/* Sends `out` ahead to the job's `receive`, and empties it. */
+void work_flush(Work *work);
+
+#define JOBS(X)               \
+    X(JOB_READ, job_read)     \
+    X(JOB_UNPACK, job_unpack) \
+    X(JOB_SIGN, job_sign)     \
+    X(JOB_SAMPLE, job_sample) \
+    X(JOB_LEARN, job_learn)
+
+#define JOB_ENUMERATOR(kind, function) kind,
+typedef enum { JOBS(JOB_ENUMERATOR) } JobKind;
+
+#define JOB_DECLARATION(kind, function) bool function(Work *work, Error *error);
+JOBS(JOB_DECLARATION)
+
+/* The parcel before a job's input, and the one before each output. */
+typedef struct {
+    JobKind kind;
+    uint32_t seconds;
+    size_t memory;
+} JobHeading;
+
+typedef struct {
+    bool last;
+    Error error;
+} ReplyHeading;

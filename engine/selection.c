@@ -1,0 +1,194 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/index_state.h"
+#include "engine/threads.h"
+#include "storage/signatures.h"
+
+/* A flat shape's thinnest side is rounding noise: sides may always differ by this share of the longest. */
+static const double SIZE_NOISE = 1e-4;
+
+static void unlock(Index **index) {
+    pthread_rwlock_unlock(&(*index)->lock);
+}
+
+/* Declares `index`, held for reading to the end of the scope. */
+#define READING(index, selection)                                       \
+    __attribute__((cleanup(unlock))) Index *index = (selection)->index; \
+    pthread_rwlock_rdlock(&(index)->lock)
+
+/* A copy of a bitmap, cut or padded with zeros to `wanted` slots. */
+static uint64_t *resized(const uint64_t *bits, uint32_t slots, uint32_t wanted, Arena *arena) {
+    uint64_t *copy = NEW(arena, uint64_t, words_for(wanted));
+    if (slots)
+        memcpy(copy, bits, words_for(MIN(slots, wanted)) * sizeof *bits);
+    return copy;
+}
+
+static bool slot_of(const Index *index, int64_t row, uint32_t slots, uint32_t *slot) {
+    *slot = index_slot_from(index, row);
+    return *slot < slots && index->rows[*slot] == row;
+}
+
+static void select_all(Selection *selection) {
+    READING(index, selection);
+    selection->slots = index->slots;
+    selection->bits = resized(index->live, index->slots, index->slots, selection->arena);
+}
+
+bool selection_new(Indexes *indexes, int64_t collection, const Filter *scope, Arena *arena, Selection *out,
+                   Error *error) {
+    *out = (Selection){.index = index_open(indexes, collection, arena, error), .arena = arena};
+    if (!out->index)
+        return false;
+    select_all(out);
+    return selection_filter(out, scope, error);
+}
+
+/* The place that keeps this filter or, failing that, the one least lately used. */
+static KeptFilter *kept_place(Index *index, const char *text) {
+    KeptFilter *oldest = index->filters;
+    for (KeptFilter *each = index->filters; each < index->filters + FILTERS_KEPT; each++) {
+        if (g_strcmp0(each->text, text) == 0)
+            return each;
+        oldest = each->used < oldest->used ? each : oldest;
+    }
+    return oldest;
+}
+
+/* Fills in what is kept of the filter, for `slots` slots; its serial is -1 where nothing is. */
+static KeptFilter recall(Index *index, const char *text, uint32_t slots, Arena *arena) {
+    LOCKED(&index->filters_lock);
+    KeptFilter *kept = kept_place(index, text);
+    if (g_strcmp0(kept->text, text) != 0 || kept->slots > slots)
+        return (KeptFilter){.bits = NEW(arena, uint64_t, words_for(slots)), .slots = slots, .serial = -1};
+    kept->used = ++index->filters_clock;
+    return (KeptFilter){
+        .bits = resized(kept->bits, kept->slots, slots, arena), .slots = slots, .serial = kept->serial};
+}
+
+static void remember(Index *index, const char *text, KeptFilter passed) {
+    LOCKED(&index->filters_lock);
+    KeptFilter *kept = kept_place(index, text);
+    g_free(kept->text);
+    g_free(kept->bits);
+    *kept = (KeptFilter){g_strdup(text), g_memdup2(passed.bits, words_for(passed.slots) * sizeof(uint64_t)),
+                         passed.slots, passed.serial, ++index->filters_clock};
+}
+
+static KeptFilter state_of(const Selection *selection) {
+    READING(index, selection);
+    return (KeptFilter){.slots = index->slots, .serial = index->serial};
+}
+
+static void mark(const Selection *selection, KeptFilter *passed, RowList rows) {
+    READING(index, selection);
+    for (uint32_t i = 0, slot; i < rows.count; i++)
+        if (slot_of(index, llabs(rows.at[i]), passed->slots, &slot))
+            bit_set(passed->bits, slot, rows.at[i] > 0);
+}
+
+/* The database answers a filter once. After that it is asked only about the shapes that have changed. */
+bool selection_filter(Selection *selection, const Filter *filter, Error *error) {
+    if (!filter)
+        return true;
+    SCOPED_ARENA(arena);
+    Index *index = selection->index;
+    KeptFilter now = state_of(selection), passed = recall(index, filter->text, now.slots, &arena);
+    if (passed.serial < now.serial) {
+        Db *db = store_read(index->store);
+        bool afresh = passed.serial < 0 || !changes_reach(db, passed.serial);
+        RowList rows = afresh ? filter_rows(db, filter, index->collection, &arena)
+                              : filter_changed_rows(db, filter, index->collection, passed.serial, &arena);
+        if (!store_done(db, error))
+            return false;
+        if (afresh)
+            memset(passed.bits, 0, words_for(passed.slots) * sizeof(uint64_t));
+        mark(selection, &passed, rows);
+        passed.serial = now.serial;
+        remember(index, filter->text, passed);
+    }
+    for (uint32_t word = 0; word < words_for(selection->slots); word++)
+        selection->bits[word] &= passed.bits[word];
+    return true;
+}
+
+void selection_size_within(Selection *selection, const double extent[3], double share) {
+    float low[3], high[3];
+    for (int side = 0; side < 3; side++) {
+        double slack = fmax(share * extent[side], SIZE_NOISE * extent[0]);
+        low[side] = extent[side] - slack;
+        high[side] = extent[side] + slack;
+    }
+    READING(index, selection);
+    for (uint32_t first = 0; first < selection->slots; first += 64) {
+        uint64_t fitting = 0;
+        for (uint32_t slot = first; slot < MIN(first + 64, selection->slots); slot++) {
+            uint64_t fits = 1;
+            for (int side = 0; side < 3; side++)
+                fits &=
+                    (index->extents[slot][side] >= low[side]) & (index->extents[slot][side] <= high[side]);
+            fitting |= fits << slot % 64;
+        }
+        selection->bits[first / 64] &= fitting;
+    }
+}
+
+void selection_drop(Selection *selection, int64_t row) {
+    READING(index, selection);
+    uint32_t slot;
+    if (slot_of(index, row, selection->slots, &slot))
+        bit_set(selection->bits, slot, false);
+}
+
+bool selection_has(const Selection *selection, int64_t row) {
+    READING(index, selection);
+    uint32_t slot;
+    return slot_of(index, row, selection->slots, &slot) && bit_at(selection->bits, slot);
+}
+
+uint32_t selection_count(const Selection *selection) {
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < words_for(selection->slots); word++)
+        count += __builtin_popcountll(selection->bits[word]);
+    return count;
+}
+
+RowList selection_rows(const Selection *selection, int64_t after, uint32_t limit, Arena *arena) {
+    READING(index, selection);
+    RowList list = {0};
+    for (uint32_t slot = index_slot_from(index, after + 1); slot < selection->slots && list.count < limit;
+         slot++)
+        if (!selection->bits[slot / 64])
+            slot |= 63;
+        else if (bit_at(selection->bits, slot))
+            *APPEND(arena, list.at, list.count) = index->rows[slot];
+    return list;
+}
+
+static Nearest nearest_of(const Index *index, const Hit *hits, uint32_t count, Arena *arena) {
+    Nearest nearest = {{NEW(arena, int64_t, count), count}, NEW(arena, float, count)};
+    for (uint32_t i = 0; i < count; i++) {
+        nearest.rows.at[i] = index->rows[hits[i].index];
+        nearest.values[i] = hits[i].value;
+    }
+    return nearest;
+}
+
+Nearest selection_nearest(const Selection *selection, const Code *query, uint32_t count, Arena *arena) {
+    SCOPED_ARENA(scratch);
+    READING(index, selection);
+    Hit *hits = NEW_UNSET(&scratch, Hit, count);
+    const uint64_t *allowed = resized(selection->bits, selection->slots, index->slots, &scratch);
+    return nearest_of(index, hits, code_table_search(index->codes, query, allowed, count, hits, &scratch),
+                      arena);
+}
+
+Nearest selection_candidates(const Selection *selection, const Code *query, Arena *arena) {
+    SCOPED_ARENA(scratch);
+    READING(index, selection);
+    const uint64_t *allowed = resized(selection->bits, selection->slots, index->slots, &scratch);
+    uint32_t found, reranked;
+    const Hit *hits = auto_candidates(index->codes, query, allowed, 1, &found, &reranked, &scratch);
+    return nearest_of(index, hits, reranked, arena);
+}

@@ -1,0 +1,16 @@
+/* The settings of an engine, for every command that opens one. */
+#pragma once
+
+#include "engine/engine.h"
+#include "server/command.h"
+
+#define STANDARD_DATA_FOLDER "data"
+
+/* --workers and --memory */
+extern const Option POOL_OPTIONS[];
+
+/* --data and --disk-reserve */
+extern const Option FOLDER_OPTIONS[];
+
+/* From those of the two groups that the command has. It logs warnings and errors, as text. */
+bool engine_options_read(const Invocation *invocation, EngineOptions *out);

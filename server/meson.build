@@ -1,0 +1,10 @@
+server_deps = [api, dependency('inih')]
+server_sources = files(
+  'describe.c',
+  'engine_options.c',
+  'help.c',
+  'main.c',
+  'options.c',
+  'serve.c',
+  'terminal.c',
+)
