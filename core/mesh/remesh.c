@@ -1,10 +1,12 @@
 #include "core/mesh/remesh.h"
 
-#include "core/base/random.h"
+#include <string.h>
+
+#include "core/base/sort.h"
 #include "core/mesh/refine.h"
 
-/* Random discs of this radius, in edge lengths, lie as densely as the points of equilateral triangles. */
-static const float DISC_RADIUS = 0.78f;
+/* Discs of this radius, in edge lengths, come to lie as densely as the points of equilateral triangles. */
+static const float DISC_RADIUS = 0.8f;
 static const float FINE_STEP = 0.7f;   /* in edge lengths: a cell needs a few points to take its shape */
 static const float LEAST_MASS = 1e-6f; /* in squared edge lengths */
 enum { BUDGET_PER_CELL = 24, LEAST_BUDGET = 4096, MOST_BUDGET = 1 << 24 }; /* points that cutting may add */
@@ -14,16 +16,23 @@ typedef struct {
     uint32_t *of_point;
 } Cells;
 
+/* An order that no rotation or renumbering of the mesh changes, so that neither changes the cells. */
+static const uint32_t *from_the_outside_in(const Mesh *mesh, Arena *arena) {
+    uint32_t *keys = NEW_UNSET(arena, uint32_t, mesh->point_count);
+    for (uint32_t p = 0; p < mesh->point_count; p++)
+        keys[p] = ~key_of_float(vec3_dot(mesh->points[p], mesh->points[p]));
+    return order_by_keys(keys, mesh->point_count, arena);
+}
+
 /* Each point that no disc covers yet starts a cell, which takes the connected points nearer to it than to any
  * earlier seed. */
 static Cells grow_cells(const Mesh *mesh, const Graph *graph, float radius, Arena *arena) {
     Cells cells = {0, NEW_UNSET(arena, uint32_t, mesh->point_count)};
-    uint32_t *order = NEW_UNSET(arena, uint32_t, mesh->point_count);
+    const uint32_t *order = from_the_outside_in(mesh, arena);
     uint32_t *queue = NEW_UNSET(arena, uint32_t, mesh->point_count);
     float *nearest = NEW_UNSET(arena, float, mesh->point_count), uncovered = radius * radius;
     for (uint32_t p = 0; p < mesh->point_count; p++)
         nearest[p] = uncovered;
-    random_permutation(&(Random){1}, order, mesh->point_count);
 
     for (uint32_t i = 0; i < mesh->point_count; i++) {
         uint32_t seed = order[i], queued = 0;
@@ -69,6 +78,17 @@ static void place_points(const Mesh *fine, Cells cells, float least_mass, Remesh
     }
 }
 
+static void find_seams(const Mesh *fine, const Edges *edges, Cells cells, Remeshed *out, Arena *arena) {
+    uint32_t *face_counts = NEW(arena, uint32_t, edges->count);
+    for (size_t side = 0; side < 3 * (size_t)fine->face_count; side++)
+        face_counts[edges->of_side[side]]++;
+    out->on_seam = memset(arena_resize(arena, out->on_seam, cells.count, sizeof(bool)), false, cells.count);
+    for (uint32_t e = 0; e < edges->count; e++)
+        if (face_counts[e] != 2)
+            out->on_seam[cells.of_point[edges->ends[e].low]] =
+                out->on_seam[cells.of_point[edges->ends[e].high]] = true;
+}
+
 /* Writes the faces that touch three cells, and after them, those that touch two. Returns how many in all. */
 static uint32_t merge_faces(const Mesh *fine, Cells cells, Mesh *out, Arena *arena) {
     out->faces = arena_resize(arena, out->faces, fine->face_count + 1, sizeof(Face));
@@ -90,7 +110,8 @@ static uint32_t merge_faces(const Mesh *fine, Cells cells, Mesh *out, Arena *are
 Remeshed remesh(const Mesh *mesh, float edge_length, Arena *arena) {
     /* These grow later, and are older than the scratch so that they outlive it. */
     Remeshed out = {.mesh = {NEW_UNSET(arena, Vec3, 0), NEW_UNSET(arena, Face, 0), 0, 0},
-                    .masses = NEW_UNSET(arena, float, 0)};
+                    .masses = NEW_UNSET(arena, float, 0),
+                    .on_seam = NEW_UNSET(arena, bool, 0)};
     ArenaMark scratch = arena_mark(arena);
 
     float cell_area = edge_length * edge_length;
@@ -103,6 +124,7 @@ Remeshed remesh(const Mesh *mesh, float edge_length, Arena *arena) {
 
     Cells cells = grow_cells(&fine, &graph, DISC_RADIUS * edge_length, arena);
     place_points(&fine, cells, LEAST_MASS * cell_area, &out, arena);
+    find_seams(&fine, &edges, cells, &out, arena);
     uint32_t touching_count = merge_faces(&fine, cells, &out.mesh, arena);
     arena_release(arena, scratch);
 

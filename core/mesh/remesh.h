@@ -13,9 +13,11 @@ typedef struct {
     Mesh mesh;
     Edges edges;   /* between all cells that touch */
     float *masses; /* the area of each cell, above 0 */
+    bool *on_seam; /* whether a cell holds an edge with one face, or with more than two */
 } Remeshed;
 
 /* Gives about 1.15 area / edge_length² points, and at least one for each piece. Time and memory are linear in
- * that number plus the size of `mesh`. Scale the mesh to a size near 1 first: lengths are squared in floats.
- */
+ * that number plus the size of `mesh`. Scale the mesh to a size near 1 first, as lengths are squared in
+ * floats. Put its centroid at the origin too, and the cells hardly depend on its pose or on the order of its
+ * points. */
 Remeshed remesh(const Mesh *mesh, float edge_length, Arena *arena);

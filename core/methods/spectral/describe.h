@@ -6,12 +6,13 @@
 
 typedef struct {
     uint32_t seed_count, amplitude_count;
-    float radius; /* of a patch, for a shape of area 1 */
+    float radius; /* of a patch, in sizes of the shape */
     bool literal;
 } PatchOptions;
 
 typedef struct {
-    Matrix amplitudes; /* a row for each seed, as for a patch of radius 1 */
+    Matrix amplitudes;    /* a row for each seed, as for a patch of radius 1 */
+    const float *weights; /* what each patch counts for in a histogram */
     Voronoi cells;
 } Patches;
 

@@ -7,7 +7,7 @@
 
 static const double TOLERANCE = 1e-4;
 static const double WORK_BUDGET =
-    200 * 10000.0 * 40 * 40; /* Lanczos takes points × amplitudes² for a patch */
+    400 * 10000.0 * 40 * 40; /* Lanczos takes points × amplitudes² for a patch */
 enum { LEAST_POINTS_PER_AMPLITUDE = 8 };
 
 /* About the origin. It has no faces where none at the seed fits into the ball. */

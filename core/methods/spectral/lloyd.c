@@ -1,47 +1,41 @@
 #include "core/methods/spectral/lloyd.h"
 
+#include <string.h>
+
 #include "core/words/nearest.h"
 
-enum { STEPS = 15 };
+enum { STEPS = 8 };
 
-static Matrix rows_of(const Vec3 *points, uint32_t count) {
-    return (Matrix){(float *)points, count, 3};
-}
-
-static void find_nearest(Matrix from, Matrix among, uint32_t *nearest, Arena *arena) {
+void nearest_points(const Vec3 *from, uint32_t from_count, const Vec3 *among, uint32_t among_count,
+                    uint32_t *nearest, Arena *arena) {
     ArenaMark scratch = arena_mark(arena);
-    WordIndex index = word_index(among, arena);
-    SIMD(nearest_words)(&index, from, nearest);
+    WordIndex index = word_index((Matrix){(float *)among, among_count, 3}, arena);
+    SIMD(nearest_words)(&index, (Matrix){(float *)from, from_count, 3}, nearest);
     arena_release(arena, scratch);
 }
 
-/* At even steps along the running mass. */
-static Vec3 *first_sites(const Vec3 *points, const Laplacian *surface, uint32_t count, Arena *arena) {
-    uint32_t *order = NEW_UNSET(arena, uint32_t, surface->point_count);
-    random_permutation(&(Random){1}, order, surface->point_count);
-    double total = 0, passed = 0;
-    for (uint32_t p = 0; p < surface->point_count; p++)
-        total += surface->masses[p];
-    Vec3 *sites = NEW(arena, Vec3, count);
-    for (uint32_t i = 0, s = 0; i < surface->point_count; i++)
-        for (passed += surface->masses[order[i]]; s < count && (s + 0.5) * total < passed * count; s++)
-            sites[s] = points[order[i]];
-    return sites;
+/* A third of the mass of the point that a typical place on the surface belongs to. */
+static float full_mass(const Remeshed *surface) {
+    double sum = 0, squares = 0;
+    for (uint32_t p = 0; p < surface->mesh.point_count; p++) {
+        sum += surface->masses[p];
+        squares += (double)surface->masses[p] * surface->masses[p];
+    }
+    return squares / sum / 3;
 }
 
-static void move_to_centroids(const Vec3 *points, const Laplacian *surface, const uint32_t *cells,
-                              Vec3 *sites, uint32_t count, Arena *arena) {
-    Vec3 *moments = NEW(arena, Vec3, count);
-    float *masses = NEW(arena, float, count);
-    for (uint32_t p = 0; p < surface->point_count; p++) {
-        moments[cells[p]] = vec3_along(moments[cells[p]], points[p], surface->masses[p]);
-        masses[cells[p]] += surface->masses[p];
+static void move_to_centroids(const Remeshed *surface, const uint32_t *cells, Vec3 *sites, Voronoi *out,
+                              Arena *arena) {
+    Vec3 *moments = NEW(arena, Vec3, out->seed_count);
+    memset(out->areas, 0, out->seed_count * sizeof(float));
+    for (uint32_t p = 0; p < surface->mesh.point_count; p++) {
+        moments[cells[p]] = vec3_along(moments[cells[p]], surface->mesh.points[p], surface->masses[p]);
+        out->areas[cells[p]] += surface->masses[p];
     }
-    for (uint32_t s = 0; s < count; s++)
-        if (masses[s] > 0)
-            sites[s] = vec3_scale(moments[s], 1 / masses[s]);
+    for (uint32_t s = 0; s < out->seed_count; s++)
+        if (out->areas[s] > 0)
+            sites[s] = vec3_scale(moments[s], 1 / out->areas[s]);
     arena_free(arena, moments);
-    arena_free(arena, masses);
 }
 
 static void find_borders(const Edges *edges, const uint32_t *cells, Voronoi *out, Arena *arena) {
@@ -59,16 +53,19 @@ static void find_borders(const Edges *edges, const uint32_t *cells, Voronoi *out
     arena_free(arena, known);
 }
 
-Voronoi lloyd_sample(const Vec3 *points, const Laplacian *surface, uint32_t seed_count, Arena *arena) {
-    Vec3 *sites = first_sites(points, surface, seed_count, arena);
-    Matrix point_rows = rows_of(points, surface->point_count), site_rows = rows_of(sites, seed_count);
-    uint32_t *cells = NEW_UNSET(arena, uint32_t, surface->point_count);
+Voronoi lloyd_sample(const Remeshed *surface, uint32_t seed_count, Arena *arena) {
+    const Mesh *mesh = &surface->mesh;
+    uint32_t count = seed_count < mesh->point_count ? seed_count : mesh->point_count;
+    Voronoi out = {.seed_count = count,
+                   .seeds = NEW_UNSET(arena, uint32_t, count),
+                   .areas = NEW_UNSET(arena, float, count)};
+    Vec3 *sites = SIMD(farthest_points)(surface, full_mass(surface), count, arena);
+    uint32_t *cells = NEW_UNSET(arena, uint32_t, mesh->point_count);
     for (int step = 0; step < STEPS; step++) {
-        find_nearest(point_rows, site_rows, cells, arena);
-        move_to_centroids(points, surface, cells, sites, seed_count, arena);
+        nearest_points(mesh->points, mesh->point_count, sites, count, cells, arena);
+        move_to_centroids(surface, cells, sites, &out, arena);
     }
-    Voronoi out = {.seed_count = seed_count, .seeds = NEW_UNSET(arena, uint32_t, seed_count)};
-    find_nearest(site_rows, point_rows, out.seeds, arena);
+    nearest_points(sites, count, mesh->points, mesh->point_count, out.seeds, arena);
     find_borders(&surface->edges, cells, &out, arena);
     return out;
 }

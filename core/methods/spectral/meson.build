@@ -6,4 +6,4 @@ core_sources += files(
   'spectral.c',
 )
 core_sources += embed.process('spectral.words')
-kernel_sources += files('bags_kernel.c', 'band_kernel.c')
+kernel_sources += files('bags_kernel.c', 'band_kernel.c', 'lloyd_kernel.c')

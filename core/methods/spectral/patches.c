@@ -1,7 +1,7 @@
 #include "core/methods/spectral/patches.h"
 
-#include <stdlib.h>
-
+#include "core/base/sort.h"
+#include "core/mesh/laplacian.h"
 #include "core/methods/spectral/band.h"
 
 /* Where sheets crowd into one ball, the patch is cut back to the points fewest edges from its seed. The
@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     const Vec3 *points;
-    const Laplacian *surface;
+    Laplacian laplacian;
     Graph graph;
     PatchScale scale;
     uint32_t most_points;
@@ -90,7 +90,7 @@ static void assemble(const Grower *g, uint32_t seed, Band *band, Arena *arena) {
         uint32_t p = g->ordered[row];
         Vec3 offset = vec3_sub(g->points[p], g->points[seed]);
         float share = lesser(1, 0.5f + (g->scale.radius - vec3_length(offset)) / g->scale.edge_length);
-        float root_mass = sqrtf(share * g->surface->masses[p]);
+        float root_mass = sqrtf(share * g->laplacian.masses[p]);
         g->cells[row + 1] = (Cell){share, 1 / root_mass};
         rows[row].signal = vec3_scale(offset, root_mass);
     }
@@ -99,7 +99,7 @@ static void assemble(const Grower *g, uint32_t seed, Band *band, Arena *arena) {
         float sum = 0;
         EACH_LINK (link, &g->graph, g->ordered[row]) {
             uint32_t place = g->places[link->point];
-            float weight = g->surface->weights[link->edge] * lesser(cell.share, g->cells[place].share);
+            float weight = g->laplacian.weights[link->edge] * lesser(cell.share, g->cells[place].share);
             sum += weight;
             *next = (BandEntry){place - 1, row, -weight * cell.scale * g->cells[place].scale};
             next += place > row + 1;
@@ -126,26 +126,30 @@ static Band band_about(Grower *g, uint32_t seed, Arena *arena) {
     }
 }
 
-static int by_work(const void *a, const void *b) {
-    const Band *x = a, *y = b;
-    float gap = band_work(y->size, y->width) - band_work(x->size, x->width);
-    return gap != 0 ? (gap > 0) - (gap < 0)
-                    : (x->amplitudes > y->amplitudes) - (x->amplitudes < y->amplitudes);
+static const Band *sorted_by_work(const Band *bands, uint32_t count, Arena *arena) {
+    uint32_t *keys = NEW_UNSET(arena, uint32_t, count);
+    for (uint32_t b = 0; b < count; b++)
+        keys[b] = ~key_of_float(band_work(bands[b].size, bands[b].width));
+    const uint32_t *order = order_by_keys(keys, count, arena);
+    Band *sorted = NEW_UNSET(arena, Band, count);
+    for (uint32_t b = 0; b < count; b++)
+        sorted[b] = bands[order[b]];
+    return sorted;
 }
 
-void patch_amplitudes(const Vec3 *points, const Laplacian *surface, const uint32_t *seeds, PatchScale scale,
-                      Matrix amplitudes, Arena *arena) {
+void patch_amplitudes(const Remeshed *surface, const uint32_t *seeds, PatchScale scale, Matrix amplitudes,
+                      float *seams, Arena *arena) {
     ArenaMark scratch = arena_mark(arena);
-    float across = 2 * scale.radius / scale.edge_length + 1, disc = 0.9f * across * across;
+    float across = 2 * scale.radius / scale.edge_length + 1, disc = across * across; /* in points, roughly */
     uint32_t most_points = MOST_POINTS * disc;
     Grower grower = {
-        .points = points,
-        .surface = surface,
-        .graph = edges_graph(&surface->edges, surface->point_count, arena),
+        .points = surface->mesh.points,
+        .laplacian = laplacian_of_remeshed(surface, arena),
+        .graph = edges_graph(&surface->edges, surface->mesh.point_count, arena),
         .scale = scale,
         .most_points = most_points,
-        .most_work = MOST_WORK * band_work(disc, 1.3f * across),
-        .places = NEW(arena, uint32_t, surface->point_count),
+        .most_work = MOST_WORK * band_work(disc, across),
+        .places = NEW(arena, uint32_t, surface->mesh.point_count),
         .members = NEW_UNSET(arena, uint32_t, most_points + 1),
         .cells = NEW(arena, Cell, most_points + 1),
         .ordered = NEW_UNSET(arena, uint32_t, most_points + 1),
@@ -154,8 +158,12 @@ void patch_amplitudes(const Vec3 *points, const Laplacian *surface, const uint32
     for (uint32_t s = 0; s < amplitudes.rows; s++) {
         bands[s] = band_about(&grower, seeds[s], arena);
         bands[s].amplitudes = matrix_row(amplitudes, s);
+        uint32_t on_seam = 0;
+        for (uint32_t i = 0; i < bands[s].size; i++)
+            on_seam += surface->on_seam[grower.members[i]];
+        seams[s] = on_seam * scale.edge_length / scale.radius;
     }
-    qsort(bands, amplitudes.rows, sizeof *bands, by_work);
-    SIMD(band_amplitudes)(bands, amplitudes.rows, amplitudes.columns, arena);
+    SIMD(band_amplitudes)
+    (sorted_by_work(bands, amplitudes.rows, arena), amplitudes.rows, amplitudes.columns, arena);
     arena_release(arena, scratch);
 }

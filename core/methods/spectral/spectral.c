@@ -5,8 +5,11 @@
 #include "core/methods/spectral/bags.h"
 #include "core/methods/spectral/describe.h"
 #include "core/methods/training.h"
+#include "core/procedural/procedural.h"
 #include "core/words/kmeans.h"
 #include "core/words/nearest.h"
+
+extern const Method SPECTRAL_METHOD;
 
 enum { SEEDS, RADIUS, AMPLITUDES, WORDS, PAIR_WORDS, WEIGHT, FORM };
 enum { FAST, LITERAL };
@@ -14,12 +17,12 @@ enum { FAST, LITERAL };
 static const char *const FORMS[] = {[FAST] = "fast", [LITERAL] = "literal", NULL};
 
 static const Setting SETTINGS[] = {
-    [SEEDS] = {"seeds", SETTING_INTEGER, {.value = 200}, .least = 10, .most = 1000, .same_words = true},
+    [SEEDS] = {"seeds", SETTING_INTEGER, {.value = 400}, .least = 10, .most = 1000, .same_words = true},
     [RADIUS] = {"radius", SETTING_NUMBER, {.value = 0.13}, .least = 0.04, .most = 0.4},
     [AMPLITUDES] = {"amplitudes", SETTING_INTEGER, {.value = 40}, .least = 1, .most = 100},
-    [WORDS] = {"words", SETTING_INTEGER, {.value = 200}, .least = 2, .most = 2000},
-    [PAIR_WORDS] = {"spatial_words", SETTING_INTEGER, {.value = 30}, .least = 2, .most = 100},
-    [WEIGHT] = {"weight", SETTING_NUMBER, {.value = 6}, .least = 0, .most = 1000, .same_words = true},
+    [WORDS] = {"words", SETTING_INTEGER, {.value = 600}, .least = 2, .most = 2000},
+    [PAIR_WORDS] = {"spatial_words", SETTING_INTEGER, {.value = 40}, .least = 2, .most = 100},
+    [WEIGHT] = {"weight", SETTING_NUMBER, {.value = 18}, .least = 0, .most = 1000, .same_words = true},
     [FORM] = {"form", SETTING_CHOICE, {.value = FAST}, .choices = FORMS, .same_words = true},
     {0},
 };
@@ -39,7 +42,7 @@ static Features describe(const Mesh *mesh, const MethodSettings *settings, Arena
         .literal = is_literal(settings),
     };
     Patches patches = describe_patches(mesh, options, arena);
-    return (Features){patches.amplitudes, NEW_COPY(arena, Voronoi, 1, &patches.cells)};
+    return (Features){patches.amplitudes, NEW_COPY(arena, Patches, 1, &patches)};
 }
 
 /* The stored form is the standard words and then the spatial ones, as rows of floats. */
@@ -48,6 +51,18 @@ static Bytes train(Matrix sample, const MethodSettings *settings, Arena *arena) 
     Matrix pair_words = kmeans(sample, (KMeansOptions){.words = settings->at[PAIR_WORDS].value}, arena);
     training_append(&words, pair_words, arena);
     return bytes_of(words.values, sizeof(float) * words.rows * words.columns);
+}
+
+/* With more solids than `procedural_shape` has, since they are what the method is good at. */
+static Bytes learn_builtin(Arena *arena) {
+    enum { SHAPES = 600 };
+    MethodSettings settings = settings_standard(SETTINGS);
+    Matrix sample = {0};
+    for (uint32_t seed = 0; seed < SHAPES; seed++) {
+        Mesh mesh = seed % 2 ? procedural_solid(seed / 2, arena) : procedural_shape(seed / 2, arena);
+        training_append(&sample, training_share(&SPECTRAL_METHOD, &mesh, &settings, SHAPES, arena), arena);
+    }
+    return train(sample, &settings, arena);
 }
 
 typedef struct {
@@ -74,7 +89,9 @@ static void fill_bag(const float *counts, uint32_t bin_count, uint16_t *bins) {
 
 static Bytes encode(Features features, const void *loaded, const MethodSettings *settings, Arena *arena) {
     const Vocabulary *vocabulary = loaded;
-    const Voronoi *cells = features.layout;
+    const Patches *patches = features.layout;
+    const Voronoi *cells = &patches->cells;
+    const float *weights = patches->weights;
     Bags sizes = {settings->at[WORDS].value, settings->at[PAIR_WORDS].value};
     size_t size = sizeof sizes + sizeof(uint16_t) * (standard_bins(&sizes) + spatial_bins(&sizes));
     Bags *bags = arena_zeroed(arena, size, 1);
@@ -84,15 +101,17 @@ static Bytes encode(Features features, const void *loaded, const MethodSettings 
     float *counts = NEW(arena, float, standard_bins(bags));
     SIMD(nearest_words)(&vocabulary->words, features.rows, word);
     for (uint32_t s = 0; s < features.rows.rows; s++)
-        counts[word[s]]++;
+        counts[word[s]] += weights[s];
     fill_bag(counts, standard_bins(bags), bags->bins);
 
     counts = NEW(arena, float, spatial_bins(bags));
     SIMD(nearest_words)(&vocabulary->pair_words, features.rows, word);
     for (const Edge *border = cells->borders; border < cells->borders + cells->border_count; border++)
-        counts[pair_bin(word[border->low], word[border->high])]++;
+        counts[pair_bin(word[border->low], word[border->high])] +=
+            sqrtf(weights[border->low]) * sqrtf(weights[border->high]);
     for (uint32_t s = 0; cells->border_count == 0 && s < features.rows.rows; s++)
-        counts[pair_bin(word[s], word[s])]++; /* in a cloud of crumbs, each is its own neighbour */
+        counts[pair_bin(word[s], word[s])] +=
+            weights[s]; /* in a cloud of crumbs, each is its own neighbour */
     fill_bag(counts, spatial_bins(bags), bags->bins + standard_bins(bags));
     return bytes_of(bags, size);
 }
@@ -144,14 +163,15 @@ Bytes embedded_spectral_words(void);
 
 const Method SPECTRAL_METHOD = {
     .name = "spectral",
-    .version = 1,
+    .version = 2,
     .settings = SETTINGS,
     .wants_original = is_literal,
     .describe = describe,
     .train = train,
-    .training_shapes = 400,
-    .training_rows = 24000,
+    .training_shapes = 200,
+    .training_rows = 48000,
     .builtin = embedded_spectral_words,
+    .learn_builtin = learn_builtin,
     .load = load,
     .encode = encode,
     .show = show,
