@@ -5,6 +5,7 @@ server_sources = files(
   'help.c',
   'main.c',
   'options.c',
+  'progress.c',
   'serve.c',
   'terminal.c',
 )
