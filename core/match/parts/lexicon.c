@@ -6,7 +6,7 @@
 #include "core/words/kmeans.h"
 #include "core/words/pca.h"
 
-enum { BEAM = 4, TRAINING_STEPS = 15, NIBBLES = CODE_BITS / 4 };
+enum { BEAM = 4, TRAINING_STEPS = 15 };
 
 static const float WORD_UNIT = 1.0f / INT8_MAX; /* spin images have unit length */
 static const float GAIN_UNIT = 2e-4f;
@@ -23,7 +23,7 @@ typedef struct {
 struct Lexicon {
     const Vocabulary *vocabulary;
     WordIndex branches, leaves[LEXICON_FAN];
-    float directions[NIBBLES][16][KEY_DIMENSIONS]; /* the sum of four planes' normals, signed by four bits */
+    Directions directions;
 };
 
 static void store_words(Matrix words, int8_t (*out)[KEY_DIMENSIONS]) {
@@ -94,7 +94,7 @@ const Lexicon *lexicon_load(Bytes vocabulary, Arena *arena) {
     for (int p = 0; p < CODE_BITS; p++)
         for (int bits = 0; bits < 16; bits++)
             for (int c = 0; c < KEY_DIMENSIONS; c++)
-                lexicon->directions[p / 4][bits][c] += (bits >> p % 4 & 1 ? 1 : -1) * stored->planes[c][p];
+                lexicon->directions.of[p / 4][bits][c] += (bits >> p % 4 & 1 ? 1 : -1) * stored->planes[c][p];
     return lexicon;
 }
 
@@ -116,16 +116,8 @@ NearWords lexicon_near(const Lexicon *lexicon, const float *vector) {
     SIMD(keep_near_words)(&lexicon->branches, 0, vector, &branches);
     for (int i = 0; i < BEAM; i++)
         SIMD(keep_near_words)
-        (&lexicon->leaves[branches.words[i]], branches.words[i] * LEXICON_FAN, vector, &near);
+    (&lexicon->leaves[branches.words[i]], branches.words[i] * LEXICON_FAN, vector, &near);
     return near;
-}
-
-/* The sum of all the planes' normals, each signed by its bit: about the way from the word to the vector. */
-static void direction_of(const Lexicon *lexicon, uint64_t code, float *restrict direction) {
-    memset(direction, 0, KEY_DIMENSIONS * sizeof *direction);
-    for (int n = 0; n < NIBBLES; n++, code >>= 4)
-        for (int c = 0; c < KEY_DIMENSIONS; c++)
-            direction[c] += lexicon->directions[n][code % 16][c];
 }
 
 static uint64_t code_with_residual(const Lexicon *lexicon, const float *vector, uint32_t word,
@@ -144,7 +136,7 @@ Quantised lexicon_quantise(const Lexicon *lexicon, const float *vector) {
     float residual[KEY_DIMENSIONS], direction[KEY_DIMENSIONS];
     uint32_t word = lexicon_near(lexicon, vector).words[0];
     uint64_t code = code_with_residual(lexicon, vector, word, residual);
-    direction_of(lexicon, code, direction);
+    SIMD(code_direction)(&lexicon->directions, code, direction);
     float gain = cblas_sdot(KEY_DIMENSIONS, residual, 1, direction, 1) /
                  cblas_sdot(KEY_DIMENSIONS, direction, 1, direction, 1);
     return (Quantised){code, word, fminf(fmaxf(gain / GAIN_UNIT + 0.5f, 0), UINT8_MAX)};
@@ -152,7 +144,7 @@ Quantised lexicon_quantise(const Lexicon *lexicon, const float *vector) {
 
 void lexicon_restore(const Lexicon *lexicon, Quantised quantised, float *vector) {
     float direction[KEY_DIMENSIONS];
-    direction_of(lexicon, quantised.code, direction);
+    SIMD(code_direction)(&lexicon->directions, quantised.code, direction);
     for (int c = 0; c < KEY_DIMENSIONS; c++)
         vector[c] = lexicon->vocabulary->words[quantised.word][c] * WORD_UNIT +
                     direction[c] * (quantised.gain * GAIN_UNIT);

@@ -49,3 +49,11 @@ SIMD_DECLARE(void, keep_near_words, const WordIndex *index, uint32_t first, cons
 
 /* `planes` has the normals as columns. */
 SIMD_DECLARE(uint64_t, plane_sides, const float planes[KEY_DIMENSIONS][CODE_BITS], const float *vector);
+
+/* For each four planes, the sum of their normals, signed by any four bits. */
+typedef struct {
+    float of[CODE_BITS / 4][16][KEY_DIMENSIONS];
+} Directions;
+
+/* The sum of all the planes' normals, each signed by its bit: about the way from the word to the vector. */
+SIMD_DECLARE(void, code_direction, const Directions *directions, uint64_t code, float *out);

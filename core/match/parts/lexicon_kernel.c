@@ -42,3 +42,12 @@ uint64_t SIMD(plane_sides)(const float planes[KEY_DIMENSIONS][CODE_BITS], const 
         sides |= (uint64_t)lanes_bits(heights[v] > 0) << v * LANES;
     return sides;
 }
+
+void SIMD(code_direction)(const Directions *directions, uint64_t code, float *out) {
+    Floats sums[KEY_DIMENSIONS / LANES] = {0};
+    for (int nibble = 0; nibble < CODE_BITS / 4; nibble++, code >>= 4)
+        for (int v = 0; v < KEY_DIMENSIONS / LANES; v++)
+            sums[v] += lanes_load(&directions->of[nibble][code % 16][v * LANES]);
+    for (int v = 0; v < KEY_DIMENSIONS / LANES; v++)
+        lanes_store(&out[v * LANES], sums[v]);
+}

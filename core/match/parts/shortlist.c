@@ -1,0 +1,174 @@
+/* Guesses go through two heats, of which the second costs more and sees fewer. */
+#include "core/match/parts/shortlist.h"
+
+#include <stdlib.h>
+
+#include "core/match/parts/poses.h"
+#include "core/match/parts/target.h"
+
+/* One guess at one candidate. */
+typedef struct {
+    const Candidate *candidate;
+    const Target *target;
+    Scaling scaling;
+    PosedKeys posed;
+    float standing; /* its votes, over the most that any candidate got for the piece */
+    float fit, promise;
+    uint32_t serial;
+} Runner;
+
+typedef struct {
+    Runner *at;
+    uint32_t count;
+} Runners;
+
+typedef struct {
+    uint32_t runners, runners_a_piece; /* take part */
+    uint32_t most_a_shape;             /* are left */
+    uint32_t points;
+    IcpOptions icp;
+} Heat;
+
+/* The favourites get more: in a grille or a row of ribs, the right pose is one of many that look alike. */
+enum { FAVOURITES = 3, MOST_GUESSES = 40 };
+static const Effort USUAL = {.pairs = 96, .tries = 300, .guesses = 6};
+static const Effort THOROUGH = {.pairs = MOST_PAIRS, .tries = 4000, .guesses = MOST_GUESSES};
+
+static const Heat FIRST = {
+    .runners = 240, .runners_a_piece = 8, .most_a_shape = 10, .points = 48, .icp = {0.05f, 0.015f, 4, false}};
+static const Heat SECOND = {.runners = 36,
+                            .runners_a_piece = 4,
+                            .most_a_shape = LEAD_POSES,
+                            .points = 150,
+                            .icp = {0.025f, 0.004f, 5, false}};
+
+static const float NEXT_GUESS = 0.9f;                /* the promise of a guess, against the one before it */
+static const float RESIZED = 0.9f, MIRRORED = 0.98f; /* and of such a pose */
+static const float LEAST_FIT = 0.15f;
+
+static int by_promise(const void *first, const void *second) {
+    const Runner *a = first, *b = second;
+    return a->promise != b->promise ? (a->promise < b->promise) - (a->promise > b->promise)
+                                    : (int)(a->serial - b->serial);
+}
+
+static void rank(Runners runners) {
+    if (runners.count)
+        qsort(runners.at, runners.count, sizeof *runners.at, by_promise);
+}
+
+/* How many candidates for the same piece have more votes; and the most that any has. */
+static uint32_t rank_of(const Candidate *candidate, Candidates all, float *most) {
+    uint32_t better = 0;
+    *most = candidate->votes;
+    for (const Candidate *other = all.at; other < all.at + all.count; other++)
+        if (other->piece == candidate->piece && other->votes >= candidate->votes && other != candidate) {
+            better += other->votes > candidate->votes || other < candidate;
+            *most = fmaxf(*most, other->votes);
+        }
+    return better;
+}
+
+static void enter(Runner runner, bool favourite, const KeyLadder *ladder, const StoredKeys *stored,
+                  Runners *runners, Arena *arena) {
+    Guess guesses[MOST_GUESSES];
+    uint32_t count =
+        poses_from_keys(ladder, stored, runner.candidate->shift,
+                        favourite && runner.candidate->piece == 0 ? THOROUGH : USUAL, guesses, arena);
+    float prior = runner.standing;
+    for (uint32_t g = 0; g < count; g++) {
+        runner.posed = (PosedKeys){stored->keys, stored->vectors.rows, guesses[g].pose};
+        runner.promise = favourite ? INFINITY : prior * guesses[g].agreement;
+        runner.serial = runners->count;
+        *APPEND(arena, runners->at, runners->count) = runner;
+        prior *= NEXT_GUESS;
+    }
+}
+
+static Runners runners_of(Pieces pieces, QueryKeys keys, Candidates candidates, const Bytes *signatures,
+                          const Lexicon *lexicon, Arena *arena) {
+    Target *targets = NEW(arena, Target, pieces.count);
+    KeyLadder ladders[MOST_PIECES];
+    for (uint32_t p = 0; p < pieces.count; p++) {
+        targets[p] = target_of(&pieces.at[p], arena);
+        ladders[p] = key_ladder(keys, p, arena);
+    }
+    Runners runners = {0};
+    StoredKeys stored = {0};
+    for (uint32_t c = 0; c < candidates.count; c++) {
+        const Candidate *candidate = &candidates.at[c];
+        const Keypoints *keypoints = keypoints_in(signatures[c]);
+        if (!keypoints || candidate->piece >= pieces.count)
+            continue;
+        if (!stored.packed || candidate->row != candidate[-1].row) {
+            arena_free(arena, stored.vectors.values);
+            stored = keypoints_unpack(keypoints, lexicon, arena);
+        }
+        float most;
+        bool favourite = rank_of(candidate, candidates, &most) < (candidate->piece ? 1 : FAVOURITES);
+        Runner runner = {candidate, &targets[candidate->piece], keypoints->scaling,
+                         .standing = candidate->votes / most};
+        enter(runner, favourite, &ladders[candidate->piece], &stored, &runners, arena);
+    }
+    rank(runners);
+    return runners;
+}
+
+static bool repeats(const Runner *runner, Runners before) {
+    for (const Runner *other = before.at; other < before.at + before.count; other++)
+        if (other->candidate->row == runner->candidate->row && other->target == runner->target &&
+            !other->candidate->shift == !runner->candidate->shift &&
+            target_sees_alike(runner->target, &other->posed.pose, &runner->posed.pose))
+            return true;
+    return false;
+}
+
+/* Leaves those that took part and came to different poses, best first. */
+static Runners run(Runners runners, uint32_t pieces, Heat heat) {
+    uint32_t most = heat.runners + (pieces - 1) * heat.runners_a_piece;
+    runners.count = runners.count < most ? runners.count : most;
+    for (Runner *runner = runners.at; runner < runners.at + runners.count; runner++) {
+        heat.icp.free_scale = runner->candidate->shift != 0;
+        runner->fit = target_settle(runner->target, &runner->posed, heat.points, heat.icp);
+        /* Plain pieces fit many shapes equally well, and then the votes know best. */
+        runner->promise = runner->fit * sqrtf(sqrtf(runner->standing)) * (heat.icp.free_scale ? RESIZED : 1) *
+                          (pose_mirrors(&runner->posed.pose) ? MIRRORED : 1);
+    }
+    rank(runners);
+    Runners left = {runners.at, 0};
+    for (const Runner *runner = runners.at; runner < runners.at + runners.count; runner++) {
+        uint32_t fellows = 0;
+        for (uint32_t i = 0; i < left.count; i++)
+            fellows += left.at[i].candidate->row == runner->candidate->row;
+        if (fellows < heat.most_a_shape && !repeats(runner, left))
+            left.at[left.count++] = *runner;
+    }
+    return left;
+}
+
+static Placing placing_of(const Runner *runner) {
+    Frame centre = {runner->scaling.centre, pose_identity().linear}, origin = {.axes = centre.axes};
+    Pose to_keys = pose_between(&centre, &origin, 1 / runner->scaling.size);
+    return (Placing){pose_then(&to_keys, &runner->posed.pose), runner->candidate->shift != 0, runner->fit};
+}
+
+Leads shortlist(Pieces pieces, QueryKeys keys, Candidates candidates, const Bytes *signatures,
+                const Lexicon *lexicon, Arena *arena) {
+    Runners runners = runners_of(pieces, keys, candidates, signatures, lexicon, arena);
+    runners = run(runners, pieces.count, FIRST);
+    runners = run(runners, pieces.count, SECOND);
+
+    uint32_t most = LEADS_A_ROUND + pieces.count - 1;
+    Leads leads = {NEW(arena, Lead, most), 0};
+    for (const Runner *runner = runners.at; runner < runners.at + runners.count; runner++) {
+        Lead *lead = leads.at;
+        while (lead < leads.at + leads.count && lead->row != runner->candidate->row)
+            lead++;
+        if (lead == leads.at + most || runner->fit < LEAST_FIT)
+            continue;
+        leads.count += lead == leads.at + leads.count;
+        lead->row = runner->candidate->row;
+        lead->placings[lead->count++] = placing_of(runner);
+    }
+    return leads;
+}

@@ -1,0 +1,16 @@
+/* A lead, tried on the two surfaces. */
+#pragma once
+
+#include "core/match/match.h"
+#include "core/match/parts/shortlist.h"
+#include "core/match/specimen.h"
+
+/* Plain data. */
+typedef struct {
+    Match match; /* RELATION_NONE where the lead fails */
+    float score; /* from 0 to 1: whole copies, then parts by how closely they fit, then overlaps by their size
+                  */
+} Finding;
+
+/* `query` has its surface. A rotation is preferred to a mirror image, and the same size to another. */
+Finding verify_lead(const Specimen *query, const Model *result, const Lead *lead, Arena *arena);

@@ -1,0 +1,139 @@
+#include "core/match/parts/vote.h"
+
+#include <stdlib.h>
+
+enum {
+    NEIGHBOURS = 16,      /* with different codes: a library's many copies of one model count as one */
+    MOST_NEIGHBOURS = 64, /* with those copies */
+    FAR = 28,             /* bits; unrelated codes differ in about 32 */
+    CANDIDATES = 100,
+    COMPONENT_CANDIDATES = 24, /* shared by the components, beyond the fewest */
+    FEWEST_A_PIECE = 6,
+};
+
+static const float NEXT_STEP = 0.6f; /* of a vote goes to the scales on either side too */
+static const float SAME_SIZE = 1.3f; /* favours the query's own size */
+
+typedef struct {
+    int distance;
+    uint32_t owner;
+    uint64_t code;
+    const Segment *segment;
+} Neighbour;
+
+/* Nearest first, and equal codes together. */
+typedef struct {
+    Neighbour at[MOST_NEIGHBOURS + 1];
+    uint32_t count, different;
+    int bound; /* the distance that a posting must be below to enter */
+} Nearest;
+
+static void enter(Nearest *nearest, Neighbour new) {
+    Neighbour *at = nearest->at;
+    uint32_t place = nearest->count++;
+    for (; place > 0 && (at[place - 1].distance > new.distance ||
+                         (at[place - 1].distance == new.distance &&at[place - 1].code > new.code));
+         place--)
+        at[place] = at[place - 1];
+    at[place] = new;
+    nearest->different += place == 0 || at[place - 1].code != new.code;
+
+    while (nearest->different > NEIGHBOURS || nearest->count > MOST_NEIGHBOURS) {
+        nearest->count--;
+        nearest->different -= at[nearest->count].code != at[nearest->count - 1].code;
+    }
+    if (nearest->different == NEIGHBOURS)
+        nearest->bound = at[nearest->count - 1].distance;
+}
+
+static void scan(const Segment *segment, uint16_t word, uint64_t code, Nearest *nearest) {
+    uint32_t end = segment->starts[word + 1];
+    for (uint32_t p = segment->starts[word];
+         (p = SIMD(next_near_code)(segment->codes, p, end, code, nearest->bound)) < end; p++) {
+        uint32_t owner = segment->owners[p];
+        if (owner / STORED_STEPS < segment->shape_count && segment->wanted[owner / STORED_STEPS])
+            enter(nearest, (Neighbour){__builtin_popcountll(segment->codes[p] ^ code), owner,
+                                       segment->codes[p], segment});
+    }
+}
+
+static Candidates ballots_of(QueryKeys keys, const Segment *segments, uint32_t segment_count, Arena *arena) {
+    Candidates ballots = {0};
+    for (const QueryKey *key = keys.at; key < keys.at + keys.count; key++) {
+        Nearest nearest;
+        nearest.count = nearest.different = 0;
+        nearest.bound = FAR;
+        for (int p = 0; p < PROBED_WORDS; p++)
+            for (uint32_t s = 0; s < segment_count; s++)
+                scan(&segments[s], key->words[p], key->codes[p], &nearest);
+        for (const Neighbour *near = nearest.at;
+             near < nearest.at + nearest.count && near->distance < nearest.bound; near++) {
+            const SegmentShape *shape = &near->segment->shapes[near->owner / STORED_STEPS];
+            int64_t step = (int64_t)shape->first_step + near->owner % STORED_STEPS * STORED_STRIDE;
+            *APPEND(arena, ballots.at, ballots.count) =
+                (Candidate){shape->row, step - key->step, key->piece, nearest.bound - near->distance};
+        }
+    }
+    return ballots;
+}
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int by_row(const void *first, const void *second) {
+    const Candidate *a = first, *b = second;
+    return a->row != b->row       ? COMPARE(a->row, b->row)
+           : a->piece != b->piece ? a->piece - b->piece
+                                  : a->shift - b->shift;
+}
+
+static int by_votes(const void *first, const void *second) {
+    const Candidate *a = first, *b = second;
+    return a->votes != b->votes ? COMPARE(b->votes, a->votes) : by_row(a, b);
+}
+
+static void sort(Candidates candidates, int (*order)(const void *, const void *)) {
+    if (candidates.count)
+        qsort(candidates.at, candidates.count, sizeof *candidates.at, order);
+}
+
+/* Of the ballots for one shape and piece, by shift: the count at the query's size, and the best other. */
+static void tally(const Candidate *first, const Candidate *end, Candidates *out, Arena *arena) {
+    Candidate same = {first->row, 0, first->piece, 0}, other = same;
+    for (int shift = first->shift - 1; first < end; shift++) {
+        shift = shift < first->shift - 1 ? first->shift - 1 : shift;
+        float votes = 0;
+        for (const Candidate *ballot = first; ballot < end && ballot->shift <= shift + 1; ballot++)
+            votes += ballot->shift == shift ? ballot->votes : NEXT_STEP * ballot->votes;
+        if (shift == 0)
+            same.votes = SAME_SIZE * votes;
+        else if (votes > other.votes)
+            other = (Candidate){same.row, shift, same.piece, votes};
+        while (first < end && first->shift < shift)
+            first++;
+    }
+    if (same.votes > 0)
+        *APPEND(arena, out->at, out->count) = same;
+    *APPEND(arena, out->at, out->count) = other;
+}
+
+Candidates vote(QueryKeys keys, const Segment *segments, uint32_t segment_count, Arena *arena) {
+    Candidates ballots = ballots_of(keys, segments, segment_count, arena), all = {0};
+    sort(ballots, by_row);
+    for (uint32_t first = 0, end = 0; first < ballots.count; first = end) {
+        while (end < ballots.count && ballots.at[end].row == ballots.at[first].row &&
+               ballots.at[end].piece == ballots.at[first].piece)
+            end++;
+        tally(&ballots.at[first], &ballots.at[end], &all, arena);
+    }
+    arena_free(arena, ballots.at);
+    sort(all, by_votes);
+
+    uint32_t taken[MOST_PIECES] = {0}, kept = 0, pieces = keys.count ? keys.at[keys.count - 1].piece + 1 : 1;
+    for (uint32_t i = 0; i < all.count; i++)
+        if (taken[all.at[i].piece]++ <
+            (all.at[i].piece ? FEWEST_A_PIECE + COMPONENT_CANDIDATES / pieces : CANDIDATES))
+            all.at[kept++] = all.at[i];
+    all.count = kept;
+    sort(all, by_row);
+    return all;
+}
