@@ -25,12 +25,11 @@ typedef struct {
     atomic_uint encoded;
 } Rebuild;
 
+/* By id, so that the same shapes teach the same words in whatever order they came. */
 static bool list_shapes(const Call *call, int64_t collection, RowList *out) {
-    Selection all;
-    if (!selection_new(call->engine->indexes, collection, NULL, call->arena, &all, call->error))
-        return false;
-    *out = selection_rows(&all, 0, UINT32_MAX, call->arena);
-    return true;
+    Db *db = store_read(call->engine->store);
+    *out = shapes_by_id(db, collection, call->arena);
+    return store_done(db, call->error);
 }
 
 static bool has_enough_shapes(const Call *call, uint32_t count) {

@@ -60,6 +60,11 @@ RowList shapes_with_hash(Db *db, int64_t collection, const char *sha256, Arena *
                      arena);
 }
 
+RowList shapes_by_id(Db *db, int64_t collection, Arena *arena) {
+    return rows_list(QUERY(db, "SELECT row FROM shapes WHERE collection = ? ORDER BY id", INT(collection)),
+                     arena);
+}
+
 RowList shapes_parts(Db *db, const Shape *parent, Arena *arena) {
     return rows_list(QUERY(db, "SELECT row FROM shapes WHERE collection = ? AND parent = ?",
                            INT(parent->collection), TEXT(parent->id)),

@@ -26,6 +26,7 @@ bool shapes_find(Db *db, int64_t collection, const char *id, Arena *arena, Shape
 bool shapes_at(Db *db, int64_t row, Arena *arena, Shape *out);
 bool shapes_exist(Db *db, int64_t row);
 
+RowList shapes_by_id(Db *db, int64_t collection, Arena *arena);
 RowList shapes_with_hash(Db *db, int64_t collection, const char *sha256, Arena *arena);
 RowList shapes_parts(Db *db, const Shape *parent, Arena *arena);
 
