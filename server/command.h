@@ -43,6 +43,7 @@ struct Command {
 
 #define COMMANDS(X)  \
     X(SERVE_COMMAND) \
+    X(EVAL_COMMAND)  \
     X(DESCRIBE_COMMAND)
 
 #define COMMAND_DECLARATION(name) extern const Command name;

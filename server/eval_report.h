@@ -1,0 +1,12 @@
+/* The rows of eval_scores.h as tables, and as curves in SVG. */
+#pragma once
+
+#include <jansson.h>
+#include <stdint.h>
+#include <stdio.h>
+
+void print_class_scores(const json_t *results, FILE *out);
+void print_query_scores(const json_t *results, uint32_t depth, FILE *out);
+
+void draw_precision_recall(const json_t *results, FILE *out);
+void draw_ndcg(const json_t *results, uint32_t depth, FILE *out);
