@@ -10,6 +10,7 @@ unit_tests = [
 ]
 vector_tests = [
   'harmonic',
+  'spectral',
   'surface',
   'code_table',
   'words',

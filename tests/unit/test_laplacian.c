@@ -103,7 +103,24 @@ TEST(remeshing_keeps_the_sides_of_a_thin_wall_apart) {
     assert_near(area, 2.004, 1e-3);
 }
 
-RUN_TESTS(cmocka_unit_test(a_sphere_has_eigenvalues_l_times_l_plus_one),
+TEST(only_the_cells_on_a_rim_are_on_a_seam) {
+    SCOPED_ARENA(arena);
+    Mesh cup = fixture_box(vec3(1, 1, 1), &arena);
+    uint32_t *is_lid = NEW(&arena, uint32_t, cup.face_count);
+    for (uint32_t f = 0; f < cup.face_count; f++)
+        is_lid[f] = mesh_face_cross(&cup, f).z > 0;
+    cup = mesh_subset(&cup, is_lid, false, &arena);
+    Remeshed even = remesh(&cup, 0.1f, &arena);
+    uint32_t count = 0;
+    for (uint32_t p = 0; p < even.mesh.point_count; p++) {
+        assert_true(!even.on_seam[p] || even.mesh.points[p].z > 0.4f);
+        count += even.on_seam[p];
+    }
+    assert_in_range(count, 25, 55);
+}
+
+RUN_TESTS(cmocka_unit_test(only_the_cells_on_a_rim_are_on_a_seam),
+          cmocka_unit_test(a_sphere_has_eigenvalues_l_times_l_plus_one),
           cmocka_unit_test(a_remeshed_sphere_keeps_its_eigenvalues),
           cmocka_unit_test(an_octahedron_has_as_many_pairs_as_points),
           cmocka_unit_test(a_wire_thinner_than_a_cell_rings_like_a_string),

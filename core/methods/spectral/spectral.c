@@ -57,10 +57,13 @@ static Bytes train(Matrix sample, const MethodSettings *settings, Arena *arena) 
 static Bytes learn_builtin(Arena *arena) {
     enum { SHAPES = 600 };
     MethodSettings settings = settings_standard(SETTINGS);
-    Matrix sample = {0};
+    Matrix sample = {.values =
+                         NEW_UNSET(arena, float, 0)}; /* older than the scratch, so that it outlives it */
+    ArenaMark scratch = arena_mark(arena);
     for (uint32_t seed = 0; seed < SHAPES; seed++) {
         Mesh mesh = seed % 2 ? procedural_solid(seed / 2, arena) : procedural_shape(seed / 2, arena);
         training_append(&sample, training_share(&SPECTRAL_METHOD, &mesh, &settings, SHAPES, arena), arena);
+        arena_release(arena, scratch);
     }
     return train(sample, &settings, arena);
 }
