@@ -28,6 +28,6 @@ typedef struct {
 Graph edges_graph(const Edges *edges, uint32_t point_count, Arena *arena);
 
 #define EACH_LINK(link, graph, p)                                           \
-    for (const Link *link = (graph)->links + (graph)->first[p],             \
+    for (const Link *(link) = (graph)->links + (graph)->first[p],           \
                     *link##_end = (graph)->links + (graph)->first[(p) + 1]; \
          (link) < link##_end; (link)++)

@@ -171,7 +171,7 @@ Eigenpairs laplacian_eigenpairs(const Laplacian *laplacian, uint32_t wanted, dou
         return (Eigenpairs){0};
 
     for (size_t p = 0; p < n; p++) {
-        double scale = 1 / sqrt(laplacian->masses[p]);
+        double scale = 1 / sqrt((double)laplacian->masses[p]);
         for (uint32_t k = 0; k < count; k++)
             pairs.vectors[k * n + p] *= scale;
     }

@@ -19,7 +19,7 @@ enum { LITERAL_POINT_BUDGET = 100000 }; /* for cutting faces that no ball would 
  * floors are for crumpled sheets and for hairs. */
 static double size_of(const Moments *moments) {
     double root_area = sqrt(moments->area);
-    double spread = 3 * hypot(hypot(moments->spread.x, moments->spread.y), moments->spread.z);
+    double spread = 3 * hypot(hypot((double)moments->spread.x, moments->spread.y), moments->spread.z);
     return fmax(sqrt(root_area * spread), fmax(root_area / 2, moments->radius / 100));
 }
 
