@@ -58,6 +58,13 @@ json_t *json_finite(double value) {
     return isfinite(value) ? json_real(value) : json_null();
 }
 
+json_t *json_small_numbers(const int8_t *values, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(array, json_integer(values[i]));
+    return array;
+}
+
 json_t *json_error(const Error *error) {
     return json_pack("{ss so}", "code", error_name(error->code), "message", json_text(error->message));
 }

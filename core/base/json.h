@@ -20,6 +20,9 @@ json_t *json_text(const char *text);
 /* A new number; null for what is not finite. */
 json_t *json_finite(double value);
 
+/* A new array of small numbers. */
+json_t *json_small_numbers(const int8_t *values, size_t count);
+
 /* A new {"code", "message"}. */
 json_t *json_error(const Error *error);
 

@@ -30,6 +30,11 @@ static inline Vec3 vec3_scale(Vec3 a, float factor) {
     return vec3(a.x * factor, a.y * factor, a.z * factor);
 }
 
+/* Axis by axis. */
+static inline Vec3 vec3_times(Vec3 a, Vec3 b) {
+    return vec3(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
 /* a + t b */
 static inline Vec3 vec3_along(Vec3 a, Vec3 b, float t) {
     return vec3_add(a, vec3_scale(b, t));

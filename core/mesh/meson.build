@@ -20,3 +20,5 @@ core_deps += [dependency('arpack', include_type: 'system'), cc.find_library('cho
 core_deps += [cc.find_library('meshoptimizer'), dependency('libzstd')]
 kernel_sources += files('extent_kernel.c')
 kernel_sources += files('surface_kernel.c')
+core_sources += files('render.c')
+kernel_sources += files('render_kernel.c')

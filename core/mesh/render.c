@@ -6,7 +6,8 @@ Scene scene_of(const Mesh *mesh, Arena *arena) {
     for (uint32_t f = 0; f < mesh->face_count; f++)
         for (int corner = 0; corner < 3; corner++)
             for (int axis = 0; axis < 3; axis++)
-                packs[f / MOST_LANES].at[corner][axis][f % MOST_LANES] = mesh_corner(mesh, f, corner).at[axis];
+                packs[f / MOST_LANES].at[corner][axis][f % MOST_LANES] =
+                    mesh_corner(mesh, f, corner).at[axis];
     return (Scene){packs, pack_count};
 }
 

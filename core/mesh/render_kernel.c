@@ -22,10 +22,12 @@ typedef struct {
 static const float SHALLOWEST = 1e-6f; /* keeps a drawn pixel apart from the background */
 
 static inline Corners project(const float at[3][MOST_LANES], int first, const Mat3 *view, float half) {
-    Floats x = lanes_load(at[0] + first), y = lanes_load(at[1] + first), z = lanes_load(at[2] + first), turned[3];
+    Floats x = lanes_load(at[0] + first), y = lanes_load(at[1] + first), z = lanes_load(at[2] + first),
+           turned[3];
     for (int axis = 0; axis < 3; axis++)
         turned[axis] = x * view->rows[axis].x + y * view->rows[axis].y + z * view->rows[axis].z;
-    return (Corners){turned[0] * half + (half - 0.5f), turned[1] * half + (half - 0.5f), turned[2] * 0.5f + 0.5f};
+    return (Corners){turned[0] * half + (half - 0.5f), turned[1] * half + (half - 0.5f),
+                     turned[2] * 0.5f + 0.5f};
 }
 
 static inline Corners choose(Ints mask, Corners yes, Corners no) {
@@ -87,7 +89,8 @@ static inline void draw_span(const Triangles *t, int lane, int row, int left, in
         Floats z = start + (lanes_to_floats(column) - t->low.x[lane]) * t->z_by_x[lane];
         /* Seen edge on, the plane of a triangle is mostly rounding. */
         z = lanes_min(lanes_max(z, lanes_all(t->least_z[lane])), lanes_all(t->most_z[lane]));
-        float *front = images.front + row * images.size + first, *back = images.back + row * images.size + first;
+        float *front = images.front + row * images.size + first,
+              *back = images.back + row * images.size + first;
         lanes_store(front, lanes_max(lanes_load(front), (Floats)((Ints)z & inside)));
         lanes_store(back, lanes_max(lanes_load(back), (Floats)((Ints)(1 - z) & inside)));
     }
@@ -104,7 +107,8 @@ static inline void draw(const Triangles *t, int lane, DepthImages images) {
                                     t->middle.x[lane] + past_middle * t->high_slope[lane]);
         Ints left = first_pixel(lanes_min(one, other), images.size);
         Ints right = last_pixel(lanes_max(one, other), images.size);
-        for (uint32_t bits = lanes_bits((left <= right) & (rows <= t->last_row[lane])); bits; bits &= bits - 1) {
+        for (uint32_t bits = lanes_bits((left <= right) & (rows <= t->last_row[lane])); bits;
+             bits &= bits - 1) {
             int r = __builtin_ctz(bits);
             draw_span(t, lane, first + r, left[r], right[r], images);
         }
@@ -118,8 +122,9 @@ void SIMD(render_depth)(const Scene *scene, const Mat3 *view, DepthImages *image
     for (const FacePack *pack = scene->packs; pack < scene->packs + scene->pack_count; pack++)
         for (int first = 0; first < MOST_LANES; first += LANES) {
             Triangles triangles;
-            uint32_t bits = set_up(project(pack->at[0], first, view, half), project(pack->at[1], first, view, half),
-                                   project(pack->at[2], first, view, half), size, &triangles);
+            uint32_t bits =
+                set_up(project(pack->at[0], first, view, half), project(pack->at[1], first, view, half),
+                       project(pack->at[2], first, view, half), size, &triangles);
             for (; bits; bits &= bits - 1)
                 draw(&triangles, __builtin_ctz(bits), *images);
         }

@@ -54,10 +54,6 @@ static inline Vec3 vec3_all(float value) {
     return vec3(value, value, value);
 }
 
-static inline Vec3 vec3_times(Vec3 a, Vec3 b) {
-    return vec3(a.x * b.x, a.y * b.y, a.z * b.z);
-}
-
 static inline float blend(float from, float to, float t) {
     return from + (to - from) * t;
 }

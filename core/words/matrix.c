@@ -1,6 +1,7 @@
 #include "core/words/matrix.h"
 
 #include <cblas.h>
+#include <math.h>
 #include <string.h>
 
 Matrix matrix_new(uint32_t rows, uint32_t columns, Arena *arena) {
@@ -20,4 +21,10 @@ Matrix matrix_sample(Matrix matrix, uint32_t count, Random *random, Arena *arena
 void matrix_dot_rows(Matrix a, Matrix b, float *products) {
     cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, a.rows, b.rows, a.columns, 1, a.values, a.columns,
                 b.values, b.columns, 0, products, b.rows);
+}
+
+void vector_set_length(float *values, uint32_t count, float length) {
+    float square = cblas_sdot(count, values, 1, values, 1);
+    if (square > 0)
+        cblas_sscal(count, length / sqrtf(square), values, 1);
 }

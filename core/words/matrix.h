@@ -27,3 +27,6 @@ Matrix matrix_sample(Matrix matrix, uint32_t count, Random *random, Arena *arena
 
 /* a bᵀ: every row of `a` times every row of `b`, into `products`. */
 void matrix_dot_rows(Matrix a, Matrix b, float *products);
+
+/* Scales a vector to that length. Zero stays zero. */
+void vector_set_length(float *values, uint32_t count, float length);

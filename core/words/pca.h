@@ -9,6 +9,6 @@ typedef struct {
     float *variances; /* along each axis */
 } Pca;
 
-/* The `count` strongest axes of the rows, which it centres in place. `count` is below both sides of `rows`.
- */
+/* The `count` strongest axes of the rows, which it centres in place. `count` is below the number of rows,
+ * and at most their length. */
 Pca pca_learn(Matrix rows, uint32_t count, Arena *arena);

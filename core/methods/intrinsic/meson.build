@@ -1,0 +1,1 @@
+core_sources += [files('heat.c', 'intrinsic.c'), embed.process('intrinsic.words')]

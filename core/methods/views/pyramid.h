@@ -26,7 +26,7 @@ static inline Pyramid pyramid_new(Arena *arena) {
     Pyramid pyramid;
     for (int l = 0; l < PYRAMID_LEVELS; l++) {
         int side = (IMAGE_SIZE >> l) + 2 * PYRAMID_BORDER;
-        pyramid.levels[l] = (PyramidLevel){NEW(arena, uint32_t, side *side), side};
+        pyramid.levels[l] = (PyramidLevel){NEW(arena, uint32_t, side * side), side};
     }
     return pyramid;
 }

@@ -11,7 +11,8 @@ static inline const float *row_of(const float *image, int size, int y) {
 static inline void blur(const float *image, int size, PyramidLevel level) {
     float sums[IMAGE_SIZE + 2] = {0};
     for (int y = 0; y < size; y++) {
-        const float *a = row_of(image, size, y - 1), *b = row_of(image, size, y), *c = row_of(image, size, y + 1);
+        const float *a = row_of(image, size, y - 1), *b = row_of(image, size, y),
+                    *c = row_of(image, size, y + 1);
         for (int x = 0; x < size; x++)
             sums[x + 1] = a[x] + 2 * b[x] + c[x];
         uint32_t *restrict pairs = level.pairs + (y + PYRAMID_BORDER) * level.side + PYRAMID_BORDER;

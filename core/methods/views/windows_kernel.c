@@ -75,7 +75,8 @@ static inline Vectors gradient(const Floats *samples, int n, int j, int i) {
 
 /* The peak of the smoothed histogram of the gradients' directions, found through its Fourier series. */
 static Vectors dominant_direction(const Pyramid *pyramid, Vectors centre, float half_width) {
-    static const float BELL[DIRECTION_GRID] = {0.216f, 0.458f, 0.755f, 0.969f, 0.969f, 0.755f, 0.458f, 0.216f};
+    static const float BELL[DIRECTION_GRID] = {0.216f, 0.458f, 0.755f, 0.969f,
+                                               0.969f, 0.755f, 0.458f, 0.216f};
     static const float TAPER[HARMONICS] = {1, 0.85f, 0.7f, 0.55f};
     Floats samples[MOST_SAMPLES];
     sample(pyramid, centre, (Vectors){lanes_all(1), lanes_all(0)}, half_width, DIRECTION_GRID, 0, samples);
@@ -84,7 +85,8 @@ static Vectors dominant_direction(const Pyramid *pyramid, Vectors centre, float 
         for (int i = 0; i < DIRECTION_GRID; i++) {
             Vectors g = gradient(samples, DIRECTION_GRID, j, i);
             Floats inverse = 1 / lanes_sqrt(g.x * g.x + g.y * g.y + 1);
-            Vectors unit = {g.x * inverse, g.y * inverse}, term = {g.x * (BELL[j] * BELL[i]), g.y * (BELL[j] * BELL[i])};
+            Vectors unit = {g.x * inverse, g.y * inverse},
+                    term = {g.x * (BELL[j] * BELL[i]), g.y * (BELL[j] * BELL[i])};
             for (int h = 0; h < HARMONICS; h++, term = times(term, unit)) {
                 series[h].x += term.x;
                 series[h].y += term.y;

@@ -1,0 +1,166 @@
+#include "core/methods/views/channels.h"
+
+#include "core/mesh/moments.h"
+#include "core/mesh/render.h"
+#include "core/methods/views/pictures.h"
+
+enum {
+    PRINCIPAL_AXES = 3,
+    SPREAD_DIRECTIONS = 16, /* over a hemisphere; each also gives the view from the opposite side */
+    WIDTH_COUNT = 4,
+    MOST_POINTS = 96,
+    MOST_TRIES = 2 * IMAGE_SIZE * IMAGE_SIZE,
+};
+
+static const float FLATTEST =
+    0.1f; /* an axis is stretched as if its spread were at least this share of the widest */
+
+/* How the shape stands before the camera. */
+typedef struct {
+    float evening; /* from 0, as it is, to 1, stretched until its three spreads are equal */
+    uint32_t directions;
+} Stance;
+
+enum { AS_IT_IS, HALF_EVENED, EVENED, STANCE_COUNT };
+
+/* Stretching shows what a long or flat shape hides in a few pixels, and forgives other proportions. */
+static const Stance STANCES[STANCE_COUNT] = {
+    [AS_IT_IS] = {0, SPREAD_DIRECTIONS},
+    [HALF_EVENED] = {0.5f, SPREAD_DIRECTIONS},
+    [EVENED] = {1, PRINCIPAL_AXES},
+};
+
+typedef struct {
+    int stance;
+    PictureKind picture;
+    float half_widths[WIDTH_COUNT]; /* of the windows, as shares of the image */
+    uint32_t points;                /* for each picture and width; a multiple of MOST_LANES */
+    float share;
+} Channel;
+
+static const Channel CHANNELS[CHANNEL_COUNT] = {
+    {AS_IT_IS, PICTURE_DEPTH, {0.05f, 0.10f, 0.18f, 0.32f}, 32, 0.27f},
+    {AS_IT_IS, PICTURE_DEPTH, {0.03f, 0.05f, 0.08f, 0.12f}, 32, 0.16f},
+    {AS_IT_IS, PICTURE_THICKNESS, {0.05f, 0.10f, 0.18f, 0.32f}, 48, 0.19f},
+    {HALF_EVENED, PICTURE_RADIUS, {0.12f, 0.20f, 0.30f, 0.45f}, 16, 0.19f},
+    {EVENED, PICTURE_DEPTH, {0.05f, 0.10f, 0.18f, 0.32f}, MOST_POINTS, 0.19f},
+};
+
+static uint32_t rows_before(int channel) {
+    uint32_t rows = 0;
+    for (const Channel *c = CHANNELS; c < CHANNELS + channel; c++)
+        rows += STANCES[c->stance].directions * picture_sides(c->picture) * WIDTH_COUNT * c->points;
+    return rows;
+}
+
+Matrix channel_rows(Matrix features, int channel) {
+    return matrix_slice(features, rows_before(channel), rows_before(channel + 1) - rows_before(channel));
+}
+
+float channel_share(int channel) {
+    return CHANNELS[channel].share;
+}
+
+/* −1 for each axis along which the third moment is negative. Over a triangle, the mean of x³ is
+ * ((a + b + c) (a² + b² + c²) + a b c) / 10. */
+static Vec3 skew_signs(const Mesh *posed) {
+    double skews[3] = {0};
+    for (uint32_t f = 0; f < posed->face_count; f++) {
+        double area = mesh_face_area(posed, f);
+        for (int i = 0; i < 3; i++) {
+            double a = mesh_corner(posed, f, 0).at[i], b = mesh_corner(posed, f, 1).at[i],
+                   c = mesh_corner(posed, f, 2).at[i];
+            skews[i] += area * ((a + b + c) * (a * a + b * b + c * c) + a * b * c);
+        }
+    }
+    return vec3(copysign(1, skews[0]), copysign(1, skews[1]), copysign(1, skews[2]));
+}
+
+/* The factors along the axes that give the stance, and fit it into the unit ball. */
+static Vec3 stance_scales(Stance stance, const Mesh *posed, Vec3 spread, Vec3 signs) {
+    Vec3 scales;
+    for (int i = 0; i < 3; i++)
+        scales.at[i] = signs.at[i] * powf(fmaxf(spread.at[i] / spread.x, FLATTEST), -stance.evening);
+    float farthest = 0;
+    for (const Vec3 *p = posed->points; p < posed->points + posed->point_count; p++) {
+        Vec3 scaled = vec3_times(*p, scales);
+        float square = vec3_dot(scaled, scaled);
+        farthest = square > farthest ? square : farthest;
+    }
+    return vec3_scale(scales, 1 / sqrtf(farthest));
+}
+
+static Mat3 stance_view(Stance stance, uint32_t direction, Vec3 scales) {
+    Mat3 view =
+        mat3_facing(stance.directions == PRINCIPAL_AXES ? vec3(direction == 0, direction == 1, direction == 2)
+                                                        : vec3_on_sphere(direction, 2 * stance.directions));
+    for (int i = 0; i < 3; i++)
+        view.rows[i] = vec3_times(view.rows[i], scales);
+    return view;
+}
+
+/* The first `count` points inside the outline, of a sequence that fills the image evenly (Roberts 2018).
+ * Unlike random draws, nearly all stay where they are when the outline changes a little. */
+static void choose_points(const float *picture, uint64_t start, uint32_t count, float *x, float *y) {
+    static const uint32_t STEP_X = 0xc13fa9a9,
+                          STEP_Y = 0x91e10da5; /* 2³² over the plastic number, and its square */
+    static const uint32_t PIXEL = UINT32_MAX / IMAGE_SIZE + 1;
+    uint32_t found = 0, along_x = start, along_y = start >> 32;
+    for (int tries = 0; tries < MOST_TRIES && found < count; tries++, along_x += STEP_X, along_y += STEP_Y) {
+        uint32_t column = along_x / PIXEL, row = along_y / PIXEL;
+        x[found] = column + 0.5f;
+        y[found] = row + 0.5f;
+        found += picture[row * IMAGE_SIZE + column] > 0;
+    }
+    for (uint32_t i = found; i < count; i++) {
+        x[i] = found ? x[i - found] : 0;
+        y[i] = found ? y[i - found] : 0;
+    }
+}
+
+/* Returns where the next rows go. */
+static float *describe_picture(const Channel *channel, float *picture, Pyramid *pyramid, Random *random,
+                               float *rows) {
+    float x[WIDTH_COUNT * MOST_POINTS], y[WIDTH_COUNT * MOST_POINTS];
+    choose_points(picture, random_bits(random), WIDTH_COUNT * channel->points, x, y);
+    SIMD(pyramid_fill)(pyramid, picture);
+    for (uint32_t first = 0; first < WIDTH_COUNT * channel->points; first += MOST_LANES) {
+        Windows windows = {x + first, y + first, channel->half_widths[first / channel->points] * IMAGE_SIZE};
+        SIMD(describe_windows)(pyramid, &windows, rows);
+        rows += MOST_LANES * WINDOW_VALUES;
+    }
+    return rows;
+}
+
+Matrix channels_describe(const Mesh *mesh, Arena *arena) {
+    uint32_t count = rows_before(CHANNEL_COUNT);
+    Matrix features = {NEW_UNSET(arena, float, count *WINDOW_VALUES), count, WINDOW_VALUES};
+    float *next[CHANNEL_COUNT];
+    for (int c = 0; c < CHANNEL_COUNT; c++)
+        next[c] = channel_rows(features, c).values;
+
+    ArenaMark scratch = arena_mark(arena);
+    Moments moments = mesh_moments(mesh);
+    Mesh posed = mesh_posed(mesh, &moments, 1 / moments.radius, arena);
+    Vec3 signs = skew_signs(&posed);
+    Scene scene = scene_of(&posed, arena);
+    DepthImages depths = depth_images_new(IMAGE_SIZE, arena);
+    Pyramid pyramid = pyramid_new(arena);
+    float *picture = NEW_UNSET(arena, float, IMAGE_SIZE *IMAGE_SIZE);
+    Random random = {1};
+    for (int s = 0; s < STANCE_COUNT; s++) {
+        Vec3 scales = stance_scales(STANCES[s], &posed, moments.spread, signs);
+        for (uint32_t direction = 0; direction < STANCES[s].directions; direction++) {
+            Mat3 view = stance_view(STANCES[s], direction, scales);
+            SIMD(render_depth)(&scene, &view, &depths);
+            for (int c = 0; c < CHANNEL_COUNT; c++)
+                for (int side = 0; CHANNELS[c].stance == s && side < picture_sides(CHANNELS[c].picture);
+                     side++) {
+                    SIMD(picture_of)(CHANNELS[c].picture, &depths, side, picture);
+                    next[c] = describe_picture(&CHANNELS[c], picture, &pyramid, &random, next[c]);
+                }
+        }
+    }
+    arena_release(arena, scratch);
+    return features;
+}
