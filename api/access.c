@@ -89,8 +89,7 @@ static bool is_admin_key(const Request *request, const char *secret) {
     const char *admin = request->api->options.admin_key;
     if (!admin || !secret)
         return false;
-    Sha256 expected = sha256_of(bytes_of(admin, strlen(admin))),
-           given = sha256_of(bytes_of(secret, strlen(secret)));
+    Sha256 expected = sha256_of_text(admin), given = sha256_of_text(secret);
     return CRYPTO_memcmp(&expected, &given, sizeof given) == 0;
 }
 

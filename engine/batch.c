@@ -28,7 +28,7 @@ static const char *id_for(const Call *call, const char *name, const char *sha256
         *strrchr(stem, '.') = '\0';
     g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
     return arena_printf(call->arena, "%s%s%.*s", stem, *stem ? "-" : "", HASH_IN_ID,
-                        sha256_of(bytes_of(text, strlen(text))).hex);
+                        sha256_of_text(text).hex);
 }
 
 static json_t *store_file(const Call *call, Run *run, const Unpacked *unpacked, const char *upload,

@@ -89,7 +89,7 @@ static const char *free_part_id(Db *db, const Shape *whole, const char *name, Ar
     for (uint32_t namesakes = 0;; namesakes++) {
         const char *text = arena_printf(arena, "%s/%u/%s", whole->id, namesakes, name);
         const char *id = arena_printf(arena, "%.*s~%.*s", PARENT_IN_PART_ID, whole->id, HASH_IN_PART_ID,
-                                      sha256_of(bytes_of(text, strlen(text))).hex);
+                                      sha256_of_text(text).hex);
         if (!shapes_find(db, whole->collection, id, arena, &(Shape){0}))
             return id;
     }

@@ -5,7 +5,7 @@
 
 #include "engine/settings.h"
 #include "storage/keys.h"
-#include "storage/spool.h"
+#include "storage/sha256.h"
 
 enum { MOST_ID_BYTES = 200, KEY_ID_DIGITS = 16, MOST_KEY_NAME_BYTES = 200 };
 
@@ -29,13 +29,9 @@ const char *secret_new(Arena *arena) {
 }
 
 /* Secrets are random, so a fast hash without salt hides them as well as a slow one would. */
-static Sha256 hash_of(const char *secret) {
-    return sha256_of(bytes_of(secret, strlen(secret)));
-}
-
 bool key_check(const Call *call, const char *secret, Key *out) {
     KeyRecord record;
-    Sha256 hash = hash_of(secret);
+    Sha256 hash = sha256_of_text(secret);
     Db *db = store_read(call->engine->store);
     bool known = keys_find(db, NULL, hash.hex, call->arena, &record);
     if (!store_done(db, call->error))
@@ -120,7 +116,7 @@ json_t *key_create(const Call *call, json_t *wishes) {
     if (!read_wishes(call, wishes, &key))
         return NULL;
     const char *secret = arena_printf(call->arena, "ssk_%s", secret_new(call->arena));
-    Sha256 hash = hash_of(secret);
+    Sha256 hash = sha256_of_text(secret);
     Db *db = store_write(call->engine->store);
     keys_add(db, &key, hash.hex);
     json_t *shown = commit_and_show(db, call, key.id);

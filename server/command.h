@@ -41,10 +41,13 @@ struct Command {
     ExitCode (*run)(const Invocation *invocation);
 };
 
-#define COMMANDS(X)  \
-    X(SERVE_COMMAND) \
-    X(EVAL_COMMAND)  \
-    X(DESCRIBE_COMMAND)
+#define COMMANDS(X)     \
+    X(SERVE_COMMAND)    \
+    X(EVAL_COMMAND)     \
+    X(DESCRIBE_COMMAND) \
+    X(BACKUP_COMMAND)   \
+    X(RESTORE_COMMAND)  \
+    X(CHECK_COMMAND)
 
 #define COMMAND_DECLARATION(name) extern const Command name;
 COMMANDS(COMMAND_DECLARATION)

@@ -9,6 +9,7 @@ server_sources = files(
   'eval_set.c',
   'help.c',
   'main.c',
+  'maintenance.c',
   'options.c',
   'progress.c',
   'serve.c',

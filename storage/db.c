@@ -51,6 +51,16 @@ void db_close(Db *db) {
     g_free(db);
 }
 
+static void close_kept(void *db) {
+    db_close(db);
+}
+
+Db *db_open_kept(const char *path, Arena *arena) {
+    Db *db = db_open(path, false);
+    arena_defer(arena, close_kept, db);
+    return db;
+}
+
 static int bind_value(sqlite3_stmt *statement, int place, const Value *value) {
     switch (value->type) {
     case SQLITE_INTEGER: return sqlite3_bind_int64(statement, place, value->integer);

@@ -40,7 +40,11 @@ typedef struct {
 
 /* A connection that cannot be made fails each of its transactions. */
 Db *db_open(const char *path, bool writes);
+Db *db_open_kept(const char *path, Arena *arena); /* for reading, and closed with the arena */
 void db_close(Db *db);
+
+/* Makes the folder, and gives the descriptor that keeps other processes out of it; -1 on failure. */
+int store_lock_folder(const char *folder, Error *error);
 
 /* `sql` is a literal, prepared once. The values fill ?1, ?2, …, and must outlive the reading of the rows. */
 #define QUERY(db, sql, ...) db_query(db, "" sql, (const Value[]){__VA_ARGS__ __VA_OPT__(, ){0}})

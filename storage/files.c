@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,23 +12,40 @@
 
 enum { COLLECTED_AT_ONCE = 200 };
 
-static const char *shelf_path(const Store *store, uint32_t shelf, Arena *arena) {
-    return arena_printf(arena, "%s/files/%02x", store->folder, shelf);
+static const char *shelf_path(const char *folder, uint32_t shelf, Arena *arena) {
+    return arena_printf(arena, "%s/files/%02x", folder, shelf);
 }
 
-bool files_prepare(Store *store, Error *error) {
+bool files_prepare(const char *folder, Error *error) {
     SCOPED_ARENA(arena);
-    const char *spool = spool_folder(store, &arena);
+    const char *spool = arena_printf(&arena, "%s/spool", folder);
     folder_remove(spool);
     if (mkdir(spool, 0700) != 0)
         return disk_failure(error);
-    if (access(shelf_path(store, FILE_SHELVES - 1, &arena), F_OK) == 0)
-        return true;
-    for (uint32_t shelf = 0; shelf < FILE_SHELVES; shelf++)
-        if (g_mkdir_with_parents(shelf_path(store, shelf, &arena), 0700) != 0)
+    bool made = false;
+    for (uint32_t shelf = 0; shelf < FILE_SHELVES; shelf++) {
+        const char *path = shelf_path(folder, shelf, &arena);
+        made |= access(path, F_OK) != 0;
+        if (made && g_mkdir_with_parents(path, 0700) != 0)
             return disk_failure(error);
-    return (path_sync(arena_printf(&arena, "%s/files", store->folder)) && path_sync(store->folder)) ||
+    }
+    return !made || (path_sync(arena_printf(&arena, "%s/files", folder)) && path_sync(folder)) ||
            disk_failure(error);
+}
+
+bool files_exist(const char *folder) {
+    SCOPED_ARENA(arena);
+    for (uint32_t shelf = 0; shelf < FILE_SHELVES; shelf++) {
+        g_autoptr(GDir) entries = g_dir_open(shelf_path(folder, shelf, &arena), 0, NULL);
+        if (entries && g_dir_read_name(entries))
+            return true;
+    }
+    return false;
+}
+
+bool files_lock_folder(const char *folder, int operation, Arena *arena) {
+    int fd = fd_kept(open(arena_printf(arena, "%s/files", folder), O_RDONLY | O_CLOEXEC), arena);
+    return fd >= 0 && flock(fd, operation) == 0;
 }
 
 void files_hold(Store *store) {
@@ -79,34 +97,42 @@ bool files_read(const Store *store, const char *sha256, Arena *arena, Bytes *out
            FAIL(error, ERROR_STORAGE, "cannot read the file %s: %m", sha256);
 }
 
-typedef struct {
-    const char **at;
-    uint32_t count;
-} Names;
-
 static bool is_used(Db *db, const char *name) {
     return INTEGER_OF(db, "SELECT EXISTS (SELECT 1 FROM used_files WHERE file = ?)", TEXT(name)) ||
            db->error.code;
 }
 
-/* The caller has the files' lock to itself, so nobody is about to name one. */
-static bool remove_unused(Store *store, Names names, Error *error) {
+FileNames files_unused(Db *db, const char *folder, uint32_t shelf, Arena *arena) {
+    g_autoptr(GDir) entries = g_dir_open(shelf_path(folder, shelf, arena), 0, NULL);
+    FileNames names = {0};
+    for (const char *name; entries && (name = g_dir_read_name(entries));)
+        if (!is_used(db, name))
+            *APPEND(arena, names.at, names.count) = arena_printf(arena, "%s", name);
+    return names;
+}
+
+/* Looks again with the files' lock to itself, when nobody is about to name one. */
+static bool remove_unused(Store *store, FileNames names, Error *error) {
     SCOPED_ARENA(arena);
+    pthread_rwlock_wrlock(&store->files_lock);
     Db *db = store_read(store);
     for (uint32_t i = 0; i < names.count; i++)
         if (!is_used(db, names.at[i]))
             unlink(files_path(store->folder, names.at[i], &arena));
+    pthread_rwlock_unlock(&store->files_lock);
     return store_done(db, error);
 }
 
 bool files_collect(Store *store, bool *more, Error *error) {
     SCOPED_ARENA(arena);
-    Names names = {0};
+    *more = false;
+    if (!files_lock_folder(store->folder, LOCK_EX | LOCK_NB, &arena))
+        return true; /* a backup is under way */
+    FileNames names = {0};
     Db *db = store_read(store);
     for (Rows rows = QUERY(db, "SELECT file FROM released_files LIMIT ?", INT(COLLECTED_AT_ONCE));
          rows_next(rows);)
         *APPEND(&arena, names.at, names.count) = row_text(rows, 0, &arena);
-    *more = names.count == COLLECTED_AT_ONCE;
     if (!store_done(db, error))
         return false;
     if (!names.count)
@@ -117,24 +143,15 @@ bool files_collect(Store *store, bool *more, Error *error) {
     for (uint32_t i = 0; i < names.count; i++)
         EXECUTE(db, "DELETE FROM released_files WHERE file = ?", TEXT(names.at[i]));
     bool struck = store_commit(db, error);
-    pthread_rwlock_wrlock(&store->files_lock);
-    bool removed = remove_unused(store, names, error);
-    pthread_rwlock_unlock(&store->files_lock);
-    return struck && removed;
+    *more = struck && names.count == COLLECTED_AT_ONCE;
+    return remove_unused(store, names, error) && struck;
 }
 
 bool files_sweep(Store *store, uint32_t shelf, Error *error) {
     SCOPED_ARENA(arena);
-    g_autoptr(GDir) folder = g_dir_open(shelf_path(store, shelf, &arena), 0, NULL);
-    Names names = {0};
+    if (!files_lock_folder(store->folder, LOCK_EX | LOCK_NB, &arena))
+        return true;
     Db *db = store_read(store);
-    for (const char *name; folder && (name = g_dir_read_name(folder));)
-        if (!is_used(db, name))
-            *APPEND(&arena, names.at, names.count) = arena_printf(&arena, "%s", name);
-    if (!store_done(db, error))
-        return false;
-    pthread_rwlock_wrlock(&store->files_lock);
-    bool removed = remove_unused(store, names, error);
-    pthread_rwlock_unlock(&store->files_lock);
-    return removed;
+    FileNames names = files_unused(db, store->folder, shelf, &arena);
+    return store_done(db, error) && (!names.count || remove_unused(store, names, error));
 }

@@ -7,9 +7,6 @@
 
 enum { FILE_SHELVES = 256 }; /* the subfolders */
 
-/* For `store_open`: makes the folders, and empties the spool. */
-bool files_prepare(Store *store, Error *error);
-
 /* Between these two, no file is removed. They enclose `files_keep` and the commit that names the file. */
 void files_hold(Store *store);
 void files_let_go(Store *store);
@@ -33,3 +30,22 @@ bool files_collect(Store *store, bool *more, Error *error);
 
 /* Removes the files of one shelf that a crash left without a row. */
 bool files_sweep(Store *store, uint32_t shelf, Error *error);
+
+/* The rest is for storage/ alone. */
+
+/* Makes the folders of a data folder or a backup, and empties its spool. */
+bool files_prepare(const char *folder, Error *error);
+
+bool files_exist(const char *folder);
+
+/* Takes a flock that other processes see, until `arena` is released: exclusive to remove files, and shared to
+ * keep them from being removed. */
+bool files_lock_folder(const char *folder, int operation, Arena *arena);
+
+typedef struct {
+    const char **at;
+    uint32_t count;
+} FileNames;
+
+/* Those of a shelf that no row names. */
+FileNames files_unused(Db *db, const char *folder, uint32_t shelf, Arena *arena);

@@ -21,6 +21,13 @@ uint64_t fd_size(int fd) {
     return fstat(fd, &status) == 0 ? status.st_size : 0;
 }
 
+bool fd_write(int fd, Bytes bytes) {
+    for (ssize_t written; bytes.size; bytes = bytes_of(bytes.data + written, bytes.size - written))
+        if ((written = write(fd, bytes.data, bytes.size)) < 0)
+            return false;
+    return true;
+}
+
 bool path_sync(const char *path) {
     SCOPED_ARENA(arena);
     int fd = fd_kept(open(path, O_RDONLY | O_CLOEXEC), &arena);

@@ -7,6 +7,7 @@
 int fd_kept(int fd, Arena *arena);
 
 uint64_t fd_size(int fd);
+bool fd_write(int fd, Bytes bytes);
 
 /* Puts a file, or a folder's list of names, on disk. */
 bool path_sync(const char *path);

@@ -1,6 +1,8 @@
 storage_deps = [core, dependency('sqlite3', version: '>= 3.37'), dependency('libcrypto'), dependency('threads')]
 storage_sources = files(
   'attributes.c',
+  'backup.c',
+  'check.c',
   'collections.c',
   'db.c',
   'files.c',
@@ -9,8 +11,10 @@ storage_sources = files(
   'folders.c',
   'keys.c',
   'schema.c',
+  'sha256.c',
   'shapes.c',
   'signatures.c',
+  'snapshot.c',
   'spool.c',
   'store.c',
   'tasks.c',

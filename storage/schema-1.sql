@@ -1,5 +1,8 @@
 -- Times are ISO 8601 in UTC, which sorts as text. Files are named by their SHA-256, in hex.
 
+-- Tells this data folder's backups from another's.
+CREATE TABLE identity AS SELECT random() AS number;
+
 CREATE TABLE collections (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
     name       TEXT UNIQUE,               -- NULL once deleted, until its rows are purged

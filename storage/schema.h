@@ -9,3 +9,6 @@ void schema_migrate(Db *db, const Bytes *steps, uint32_t count);
 
 /* The same, with this program's steps. */
 void schema_update(Db *db);
+
+/* Only refuses. */
+void schema_check(Db *db);

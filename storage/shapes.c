@@ -54,6 +54,11 @@ bool shapes_exist(Db *db, int64_t row) {
     return INTEGER_OF(db, "SELECT row FROM shapes WHERE row = ?", INT(row));
 }
 
+uint64_t shapes_total(Db *db) {
+    return INTEGER_OF(db, "SELECT count(*) FROM shapes WHERE collection IN (SELECT id FROM collections WHERE "
+                          "name IS NOT NULL)");
+}
+
 RowList shapes_with_hash(Db *db, int64_t collection, const char *sha256, Arena *arena) {
     return rows_list(QUERY(db, "SELECT row FROM shapes WHERE collection = ? AND sha256 = ?", INT(collection),
                            TEXT(sha256)),

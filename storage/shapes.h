@@ -25,6 +25,7 @@ typedef struct {
 bool shapes_find(Db *db, int64_t collection, const char *id, Arena *arena, Shape *out);
 bool shapes_at(Db *db, int64_t row, Arena *arena, Shape *out);
 bool shapes_exist(Db *db, int64_t row);
+uint64_t shapes_total(Db *db); /* of all collections */
 
 RowList shapes_by_id(Db *db, int64_t collection, Arena *arena);
 RowList shapes_with_hash(Db *db, int64_t collection, const char *sha256, Arena *arena);

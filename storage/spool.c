@@ -2,8 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <openssl/evp.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -12,19 +11,6 @@
 #include "storage/state.h"
 
 enum { ROOM_CHECKED_EVERY = 8 << 20 };
-
-static Sha256 hex_of(const uint8_t digest[32]) {
-    Sha256 hash;
-    for (size_t i = 0; i < 32; i++)
-        snprintf(hash.hex + 2 * i, 3, "%02x", digest[i]);
-    return hash;
-}
-
-Sha256 sha256_of(Bytes bytes) {
-    uint8_t digest[32];
-    EVP_Digest(bytes.data, bytes.size, digest, NULL, EVP_sha256(), NULL);
-    return hex_of(digest);
-}
 
 bool disk_failure(Error *error) {
     if (errno == ENOSPC || errno == EDQUOT)
@@ -55,7 +41,6 @@ static void discard(void *resource) {
         close(spool->fd);
     if (spool->path)
         unlink(spool->path);
-    EVP_MD_CTX_free(spool->hashing);
 }
 
 Spool *spool_new(Store *store, SpoolKind kind, Arena *arena, Error *error) {
@@ -73,8 +58,7 @@ Spool *spool_new(Store *store, SpoolKind kind, Arena *arena, Error *error) {
     spool->store = store;
     spool->kind = kind;
     spool->path = kind == SPOOL_UPLOAD ? path : NULL;
-    spool->hashing = EVP_MD_CTX_new();
-    EVP_DigestInit(spool->hashing, EVP_sha256());
+    spool->hasher = hasher_new(arena);
     arena_defer(arena, discard, spool);
     return spool;
 }
@@ -83,21 +67,13 @@ bool spool_write(Spool *spool, Bytes bytes, Error *error) {
     bool due = (spool->size + bytes.size) / ROOM_CHECKED_EVERY > spool->size / ROOM_CHECKED_EVERY;
     if (due && spool->kind == SPOOL_UPLOAD && !spool_has_room(spool->store, bytes.size, error))
         return false;
-    EVP_DigestUpdate(spool->hashing, bytes.data, bytes.size);
-    for (size_t done = 0; done < bytes.size;) {
-        ssize_t written = write(spool->fd, bytes.data + done, bytes.size - done);
-        if (written < 0)
-            return disk_failure(error);
-        done += written;
-    }
+    hasher_add(spool->hasher, bytes);
     spool->size += bytes.size;
-    return true;
+    return fd_write(spool->fd, bytes) || disk_failure(error);
 }
 
 void spool_end(Spool *spool) {
-    uint8_t digest[32];
-    EVP_DigestFinal(spool->hashing, digest, NULL);
-    spool->sha256 = hex_of(digest);
+    spool->sha256 = hasher_end(spool->hasher);
     if (spool->kind == SPOOL_UPLOAD) {
         close(spool->fd);
         spool->fd = -1;

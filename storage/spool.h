@@ -1,13 +1,8 @@
 /* A file on its way in, hashed as it is written. */
 #pragma once
 
+#include "storage/sha256.h"
 #include "storage/store.h"
-
-typedef struct {
-    char hex[65];
-} Sha256;
-
-Sha256 sha256_of(Bytes bytes);
 
 typedef enum {
     SPOOL_UPLOAD,  /* may be kept; refused where it would eat into the disk's reserve */
@@ -23,7 +18,7 @@ typedef struct {
     Store *store;
     SpoolKind kind;
     char *path; /* of an upload, until it is kept */
-    void *hashing;
+    Hasher *hasher;
 } Spool;
 
 /* The file lasts as long as `arena`, unless it is kept. NULL on failure. */

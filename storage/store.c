@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "storage/files.h"
@@ -20,16 +21,29 @@ struct Waiter {
     bool done;
 };
 
-static bool lock_folder(Store *store, Error *error) {
-    g_autofree char *path = g_build_filename(store->folder, "lock", NULL);
-    if (g_mkdir_with_parents(store->folder, 0700) == 0)
-        store->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (store->lock >= 0 && flock(store->lock, LOCK_EX | LOCK_NB) == 0)
-        return true;
+int store_lock_folder(const char *folder, Error *error) {
+    g_autofree char *path = g_build_filename(folder, "lock", NULL);
+    int fd = g_mkdir_with_parents(folder, 0700) == 0 ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
+    if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0)
+        return fd;
     if (errno == EWOULDBLOCK)
-        return FAIL(error, ERROR_FOLDER_IN_USE,
-                    "another shapeseek is using %s: stop it, or reach it with --url", store->folder);
-    return FAIL(error, ERROR_STORAGE, "cannot use the data folder %s: %m", store->folder);
+        error_set(error, ERROR_FOLDER_IN_USE,
+                  "another shapeseek is using %s: stop it, or reach it with --url", folder);
+    else
+        error_set(error, ERROR_STORAGE, "cannot use the folder %s: %m", folder);
+    if (fd >= 0)
+        close(fd);
+    return -1;
+}
+
+/* A new database would know none of the files, and they would be swept away. */
+static bool has_its_database(const Store *store, Error *error) {
+    struct stat status;
+    return (stat(store->database, &status) == 0 && status.st_size) || !files_exist(store->folder) ||
+           FAIL(error, ERROR_STORAGE,
+                "%s has files and no " DATABASE_FILE
+                ": if it is a backup, or has lost its database, use shapeseek restore",
+                store->folder);
 }
 
 static bool open_writer(Store *store, Error *error) {
@@ -50,14 +64,16 @@ Store *store_open(const char *folder, uint64_t reserve, Error *error) {
     *store = (Store){
         .folder = g_canonicalize_filename(folder, NULL),
         .reserve = reserve,
-        .lock = -1,
+
         .readers_lock = PTHREAD_MUTEX_INITIALIZER,
         .writer_lock = PTHREAD_MUTEX_INITIALIZER,
         .committed = PTHREAD_COND_INITIALIZER,
         .files_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
     };
     store->database = g_build_filename(store->folder, DATABASE_FILE, NULL);
-    if (lock_folder(store, error) && open_writer(store, error) && files_prepare(store, error))
+    store->lock = store_lock_folder(store->folder, error);
+    if (store->lock >= 0 && has_its_database(store, error) && open_writer(store, error) &&
+        files_prepare(store->folder, error))
         return store;
     store_close(store);
     return NULL;

@@ -1,0 +1,105 @@
+"""Filters, `distinct`, `min_similarity` and `size_within`."""
+
+import random
+
+import pytest
+from harness import PATIENCE, error_of
+from meshes import box, box_triangles, stl
+
+SHAPES = {
+    "a": (box(1, 2, 3), "kits/a.stl", {"owner": "ada", "n": 1, "tags": ["red", "big"], "spec": {"fit": 0.2}}),
+    "b": (box(2, 2, 3), "kits/B's.stl", {"owner": "bob", "n": 10, "tags": [], "public": True}),
+    "c": (box(4, 2, 3), "kit_s/c.stl", {"owner": "ada", "n": "7", "note": None, "big": 2**62 + 1}),
+    "d": (stl(box_triangles()[:-2]), "d é.stl", {"owner": "", "big": 2**62}),
+}
+
+
+@pytest.fixture(scope="module")
+def library(server):
+    collection = server.collection("filters")
+    for shape, (content, name, metadata) in SHAPES.items():
+        collection.put(shape, content, metadata, name=name)
+    return collection
+
+
+@pytest.mark.parametrize("text, expected", [
+    ("metadata.owner = ada", "ac"), ("metadata.owner != ada", "bd"), ("metadata.owner = Ada", ""),
+    ("metadata.n = 7", "c"), ("metadata.n = 1.0", "a"), ("metadata.n > 1", "b"), ("metadata.n <= 10", "ab"),
+    ("metadata.n 2 TO 10", "b"), ("metadata.owner < b", "acd"), ("metadata.big = 4611686018427387905", "c"),
+    ("metadata.tags = red", "a"), ("metadata.tags != red", "bcd"), ("metadata.tags IS EMPTY", "b"),
+    ("metadata.owner IS EMPTY", "d"), ("metadata.note IS NULL", "c"), ("metadata.note EXISTS", "c"),
+    ("metadata.spec EXISTS", "a"), ("metadata.n NOT EXISTS", "d"), ("metadata.spec.fit < 0.5", "a"),
+    ("metadata.public = true", "b"), ("metadata.owner IN [bob, 'ada',]", "abc"), ("id NOT IN [a, b]", "cd"),
+    ("id IN []", ""), ("name STARTS WITH 'kits/'", "ab"), ("name starts with kit_", "c"),
+    ("name NOT STARTS WITH kit", "d"), ("name = 'kits/B\\'s.stl'", "b"), ('name CONTAINS "b\'S"', "b"),
+    ("name CONTAINS é", "d"), ("volume >= 12", "bc"), ("NOT volume >= 12", "ad"), ("volume IS NULL", "d"),
+    ("size.0 = 4 OR extent.2 > 1.9 AND id = b", "bc"), ("(size.0 = 4 OR extent.2 > 1.9) AND id = b", "b"),
+    ("format = stl AND triangles < 12", "d"), ("created_at > 2020-01-01", "abcd"),
+    ("created_at < 2020-01-01T01:00:00+02:00", ""), ("name = \"x' OR 1=1 --\"", ""),
+])
+def test_a_filter_keeps_what_it_says(library, text, expected):
+    assert "".join(library.ids(filter=text)) == expected
+
+
+@pytest.mark.parametrize("text, place, hint", [
+    ("metadata.owner =", 17, "a value"), ("owner = ada", 1, "metadata.NAME"), ("name = 'é' AND area > big", 23, "number"),
+    ("(id = a", 8, ")"), ("id = a id = b", 8, "AND, OR"), ("name = 'open", 8, "quote"), ("id ~ a", 4, "STARTS WITH"),
+    ("created_at > today", 14, "date"), ("id IN [a b]", 10, "comma"), ("(" * 500 + "id = a", 21, "nesting"),
+], ids=lambda value: str(value)[:20])
+def test_a_malformed_filter_is_pointed_at(library, text, place, hint):
+    error = error_of(library.send("GET", "/shapes", filter=text), 400)
+    assert error["code"] == "invalid_filter"
+    assert f"at character {place} " in error["message"] and hint in error["message"]
+
+
+def test_the_largest_filters_work(library):
+    assert library.ids(filter=" OR ".join(f"metadata.n = {n}" for n in range(2, 202))) == ["b", "c"]
+    assert library.ids(filter=f"metadata.n IN {list(range(2, 2002))}") == ["b", "c"]
+    assert library.ids(filter="NOT (id = b OR " * 9 + "metadata.n > 5" + ")" * 9) == ["a", "c", "d"]
+
+
+def test_a_filter_that_was_used_before_follows_every_change(quick):
+    draw, owners = random.Random(5), {}
+    for _ in range(40):
+        shape, owner = f"s{draw.randrange(6)}", draw.randrange(3)
+        if shape not in owners or draw.random() < 0.3:
+            quick.put(shape, box(), {"owner": owner})
+            owners[shape] = owner
+        elif draw.random() < 0.7:
+            quick.call("PATCH", f"/shapes/{shape}", json={"metadata": {"owner": owner}})
+            owners[shape] = owner
+        else:
+            quick.call("DELETE", f"/shapes/{shape}")
+            del owners[shape]
+        asked = draw.randrange(3)
+        assert set(quick.ids(filter=f"metadata.owner = {asked}")) == {s for s in owners if owners[s] == asked}
+
+
+def test_deleting_by_filter_removes_those_alone(quick):
+    for n in range(4):
+        quick.put(f"s{n}", box(), {"n": n})
+    assert error_of(quick.send("DELETE", "/shapes", filter=""), 400)["code"] == "invalid_parameter"
+    assert quick.call("DELETE", "/shapes", filter="metadata.n >= 2", wait=PATIENCE) == {"deleted": 2}
+    assert quick.ids() == ["s0", "s1"]
+
+
+def found(results):
+    return [result["id"] for result in results]
+
+
+def test_distinct_keeps_the_best_of_each_value_and_all_that_lack_it(library):
+    assert found(library.search(box(4, 2, 3), distinct="metadata.owner")).count("a") == 0
+    assert len(library.search(box(4, 2, 3), distinct="metadata.owner")) == 3
+    assert len(library.search(box(), distinct="metadata.none")) == 4
+
+
+def test_min_similarity_drops_exactly_the_weaker(library):
+    results = library.search(box(4, 2, 3))
+    least = sorted(result["similarity"] for result in results)[2]
+    assert library.search(box(4, 2, 3), min_similarity=least) == [r for r in results if r["similarity"] >= least]
+
+
+def test_size_within_looks_at_each_side_in_any_order(library):
+    assert found(library.search(box(3, 4.1, 2), size_within=0.05)) == ["c"]
+    assert found(library.search(box(3, 4.4, 2), size_within=0.05)) == []
+    assert found(library.search(box(0.3, 0.4, 0.2), size_within=0.01, units="cm")) == ["c"]
