@@ -5,9 +5,9 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/scene.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "core/base/table.h"
 #include "core/formats/binary.h"
 #include "core/formats/limits.h"
 #include "core/formats/readers.h"
@@ -120,33 +120,25 @@ static Affine affine_of(const struct aiMatrix4x4 *m) {
 typedef struct {
     const struct aiScene *imported;
     Scene scene;
-    GHashTable *parts; /* from a list of pieces to its node */
     uint64_t points;
 } Import;
 
-static void free_key(void *key) {
-    g_bytes_unref(key);
-}
-
 static bool place_meshes(Import *import, uint32_t parent, const struct aiNode *node) {
     Scene *scene = &import->scene;
-    size_t size = node->mNumMeshes * sizeof *node->mMeshes;
-    GBytes *key = g_bytes_new(node->mMeshes, size);
-    const uint32_t *known = g_hash_table_lookup(import->parts, key);
-    g_bytes_unref(key);
-    if (known)
-        return scene_place(scene, parent, *known, AFFINE_IDENTITY);
-    uint32_t *part = NEW_COPY(scene->arena, uint32_t, 1, &scene->node_count);
-    g_hash_table_insert(import->parts, g_bytes_new(node->mMeshes, size), part);
-    if (!scene_add_nodes(scene, 1))
-        return false;
-    Soup *soup = &scene->nodes[*part].soup;
+    char *id = NEW(scene->arena, char, 2 * sizeof *node->mMeshes * node->mNumMeshes + 1);
     for (unsigned m = 0; m < node->mNumMeshes; m++)
+        sprintf(id + 2 * sizeof *node->mMeshes * m, "%08x", node->mMeshes[m]);
+    uint32_t part, next = scene->node_count;
+    if (!scene_node_called(scene, id, &part))
+        return false;
+    arena_free(scene->arena, id);
+    Soup *soup = &scene->nodes[part].soup;
+    for (unsigned m = 0; part == next && m < node->mNumMeshes; m++)
         if (node->mMeshes[m] < import->imported->mNumMeshes &&
             !add_mesh(soup, import->imported->mMeshes[node->mMeshes[m]]))
             return false;
     return within_limits(import->points += soup->point_count, 0, scene->error) &&
-           scene_place(scene, parent, *part, AFFINE_IDENTITY);
+           scene_place(scene, parent, part, AFFINE_IDENTITY);
 }
 
 static bool add_node(Import *import, uint32_t parent, const struct aiNode *node, Affine place, int depth) {
@@ -176,9 +168,7 @@ bool assimp_read(Bytes file, ReadOptions options, Arena *arena, Reading *out, Er
     /* Outside glTF the root is assimp's own, and holds its change of unit and of the upward axis. */
     Affine place = strncmp(out->format, "gl", 2) == 0 ? affine_of(&imported->mRootNode->mTransformation)
                                                       : AFFINE_IDENTITY;
-    Import import = {.imported = imported,
-                     .scene = scene_new(arena, error),
-                     .parts = table_new(g_bytes_hash, g_bytes_equal, free_key, arena)};
+    Import import = {.imported = imported, .scene = scene_new(arena, error)};
     return add_node(&import, SCENE_ROOT, imported->mRootNode, place, 0) &&
            scene_finish(&import.scene, options, out);
 }

@@ -1,4 +1,4 @@
-/* A converted file is a few lines of text, an empty line, and a GLB in millimetres:
+/* A converted file is a few lines of text, an empty line, and a GLB in metres:
  *
  *     shapeseek-cad step
  *     warning 2 of 410 faces could not be meshed
@@ -58,7 +58,7 @@ bool cad_read_converted(Bytes file, ReadOptions options, Arena *arena, Reading *
     }
     Bytes glb = text.at < text.end ? bytes_of(text.at + 1, text.end - text.at - 1) : bytes_of("", 0);
     out->warning = warning;
-    options.unit = 1;
+    options.unit = 1000;
     out->format = "glb";
     if (!glb_detect(glb))
         return scene_finish((Scene[]){scene_new(arena, error)}, options,

@@ -8,3 +8,7 @@ bool is_cad(Bytes file);
 
 /* "step", "iges" or NULL, for a file that is not compressed. */
 const char *cad_format(Bytes file);
+
+/* What is checked of a STEP file before Open CASCADE gets it: that it is whole, and that its assemblies
+ * neither contain themselves nor place more copies than the limit. */
+bool step_check(Bytes file, Arena *arena, Error *error);

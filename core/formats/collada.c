@@ -1,6 +1,5 @@
 /* What is checked of a Collada file before assimp gets it: assimp copies each instance of a node as it goes,
  * so a cycle, or nodes that double at each level, would end only with its memory. */
-#include "core/base/table.h"
 #include "core/formats/limits.h"
 #include "core/formats/readers.h"
 #include "core/formats/scene.h"
@@ -9,7 +8,6 @@
 
 typedef struct {
     Scene scene;
-    GHashTable *ids;                      /* from a node's id to its number in the scene */
     uint32_t parents[MOST_XML_DEPTH + 1]; /* the node that an element at each depth lies in */
     uint64_t file_size;
 } Survey;
@@ -20,15 +18,6 @@ bool collada_detect(Bytes file) {
     return text_more(&text) && *text.at == '<' && bytes_contain(bytes_head(file, LOOKED_AT), "<COLLADA");
 }
 
-static bool find_node(Survey *survey, const char *id, uint32_t *out) {
-    const uint32_t *known = id ? g_hash_table_lookup(survey->ids, id) : NULL;
-    Arena *arena = survey->scene.arena;
-    *out = known ? *known : survey->scene.node_count;
-    if (id && !known)
-        g_hash_table_insert(survey->ids, arena_printf(arena, "%s", id), NEW_COPY(arena, uint32_t, 1, out));
-    return known || scene_add_nodes(&survey->scene, 1);
-}
-
 static bool visit_element(void *context, const XmlElement *element, Error *error) {
     Survey *survey = context;
     uint32_t parent = survey->parents[element->depth], *inner = &survey->parents[element->depth + 1], target;
@@ -37,20 +26,20 @@ static bool visit_element(void *context, const XmlElement *element, Error *error
     if (count && g_ascii_strtoull(count, NULL, 10) > survey->file_size)
         return FAIL(error, ERROR_MESH_INVALID, "the count %.20s is false: the file is too short for it",
                     count);
-    if (strcmp(element->name, "node") == 0 || strcmp(element->name, "visual_scene") == 0)
-        return find_node(survey, xml_attribute(element, "id"), inner) &&
-               (*inner == parent || scene_place(&survey->scene, parent, *inner, AFFINE_IDENTITY));
-    if (strcmp(element->name, "instance_node") == 0 && url && *url == '#')
-        return find_node(survey, url + 1, &target) &&
-               scene_place(&survey->scene, parent, target, AFFINE_IDENTITY);
+    Scene *scene = &survey->scene;
+    const char *id = xml_attribute(element, "id");
+    if (id && strcmp(element->name, "node") == 0)
+        return scene_node_called(scene, id, inner) &&
+               (*inner == parent || scene_place(scene, parent, *inner, AFFINE_IDENTITY));
+    if (url && *url == '#' && strcmp(element->name, "instance_node") == 0)
+        return scene_node_called(scene, url + 1, &target) &&
+               scene_place(scene, parent, target, AFFINE_IDENTITY);
     return true;
 }
 
 bool collada_read(Bytes file, ReadOptions options, Arena *arena, Reading *out, Error *error) {
     ArenaMark before = arena_mark(arena);
-    Survey survey = {.scene = scene_new(arena, error),
-                     .ids = table_new(g_str_hash, g_str_equal, NULL, arena),
-                     .file_size = file.size};
+    Survey survey = {.scene = scene_new(arena, error), .file_size = file.size};
     Bytes rest = file;
     bool parsed = xml_parse(xml_from_bytes, &rest, "the Collada file", visit_element, &survey, arena, error);
     if (!parsed || !scene_check(&survey.scene))

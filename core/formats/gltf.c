@@ -2,6 +2,8 @@
  * meshes. */
 #include "core/formats/gltf.h"
 
+#include <inttypes.h>
+
 #include "core/formats/limits.h"
 #include "core/formats/readers.h"
 #include "core/formats/scene.h"
@@ -12,6 +14,7 @@ typedef struct {
     Gltf *gltf;
     Scene scene;
     uint32_t first_mesh; /* among the scene's nodes */
+    uint32_t *part_of;   /* for each mesh, the first one with the same geometry */
     bool has_points;
 } Import;
 
@@ -98,7 +101,8 @@ static bool place_mesh(Import *import, uint32_t parent, const json_t *node) {
         for (size_t m = 0; m < COUNT_OF(columns); m++)
             for (int k = 0; i < columns[m].count && k < POSE_MEMBERS[m].width; k++)
                 pose.values[m][k] = accessor_value(&columns[m], i, k);
-        if (!scene_place(&import->scene, parent, import->first_mesh + (uint32_t)json_number_value(index),
+        if (!scene_place(&import->scene, parent,
+                         import->first_mesh + import->part_of[(size_t)json_number_value(index)],
                          affine_of(&pose)))
             return false;
     }
@@ -109,10 +113,7 @@ static bool place_mesh(Import *import, uint32_t parent, const json_t *node) {
  */
 static bool place_library(Import *import) {
     Scene *scene = &import->scene;
-    bool *has_parent = NEW(scene->arena, bool, scene->node_count);
-    for (uint32_t n = 0; n < scene->node_count; n++)
-        for (uint32_t c = 0; c < scene->nodes[n].child_count; c++)
-            has_parent[scene->nodes[n].children[c].node] = true;
+    const bool *has_parent = scene_placed_nodes(scene);
     const json_t *nodes = json_object_get(import->gltf->root, "nodes");
     for (uint32_t n = 1; n < (import->first_mesh > 1 ? import->first_mesh : scene->node_count); n++) {
         Affine place;
@@ -123,12 +124,36 @@ static bool place_library(Import *import) {
     return true;
 }
 
+/* Writers repeat a mesh for each material that it comes in, and Open CASCADE for each time that it is placed.
+ */
+static uint32_t *find_equal_meshes(const json_t *meshes, Arena *arena) {
+    uint32_t *first = NEW_UNSET(arena, uint32_t, json_array_size(meshes));
+    GHashTable *seen = table_new(g_str_hash, g_str_equal, g_free, arena);
+    for (uint32_t m = 0; m < json_array_size(meshes); m++) {
+        const json_t *primitives = json_object_get(json_array_get(meshes, m), "primitives");
+        GString *key = g_string_new("");
+        for (size_t p = 0; p < json_array_size(primitives); p++) {
+            const json_t *primitive = json_array_get(primitives, p);
+            g_string_append_printf(
+                key, "%" PRIu64 " %" PRIu64 " %" PRIu64 ",",
+                gltf_count(json_object_get(primitive, "attributes"), "POSITION", GLTF_BAD_COUNT),
+                gltf_count(primitive, "indices", GLTF_BAD_COUNT),
+                gltf_count(primitive, "mode", MODE_TRIANGLES));
+        }
+        const uint32_t *known = g_hash_table_lookup(seen, key->str);
+        first[m] = known ? *known : m;
+        g_hash_table_insert(seen, g_string_free(key, false), &first[m]);
+    }
+    return first;
+}
+
 static bool read_hierarchy(Import *import) {
     const json_t *root = import->gltf->root, *nodes = json_object_get(root, "nodes");
     const json_t *meshes = json_object_get(root, "meshes"), *scenes = json_object_get(root, "scenes");
     if (!scene_add_nodes(&import->scene, json_array_size(nodes) + json_array_size(meshes)))
         return false;
     import->first_mesh = 1 + json_array_size(nodes);
+    import->part_of = find_equal_meshes(meshes, import->scene.arena);
     for (uint32_t m = 0; m < json_array_size(meshes); m++)
         import->scene.nodes[import->first_mesh + m].name = json_text_at(json_array_get(meshes, m), "name");
     for (uint32_t n = 1; n < import->first_mesh; n++) {
@@ -231,7 +256,7 @@ static bool read_meshes(Import *import) {
     for (size_t m = 0; m < json_array_size(meshes); m++) {
         const json_t *primitives = json_object_get(json_array_get(meshes, m), "primitives");
         Soup *soup = &import->scene.nodes[import->first_mesh + m].soup;
-        for (size_t p = 0; p < json_array_size(primitives); p++)
+        for (size_t p = 0; import->part_of[m] == m && p < json_array_size(primitives); p++)
             if (!read_primitive(import, json_array_get(primitives, p), soup))
                 return false;
         faces += soup->face_count;

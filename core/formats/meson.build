@@ -16,6 +16,7 @@ core_sources += files(
   'polygons.c',
   'scene.c',
   'soup.c',
+  'step.c',
   'stl_binary.c',
   'stl_text.c',
   'text.c',

@@ -40,7 +40,7 @@ static bool within_placements(uint64_t count, Error *error) {
 }
 
 Scene scene_new(Arena *arena, Error *error) {
-    Scene scene = {.arena = arena, .error = error};
+    Scene scene = {.arena = arena, .error = error, .ids = table_new(g_str_hash, g_str_equal, NULL, arena)};
     scene_add_nodes(&scene, 1);
     return scene;
 }
@@ -58,6 +58,23 @@ bool scene_place(Scene *scene, uint32_t parent, uint32_t child, Affine place) {
     SceneNode *node = &scene->nodes[parent];
     *APPEND(scene->arena, node->children, node->child_count) = (Placement){child, place};
     return within_placements(++scene->placement_count, scene->error);
+}
+
+bool scene_node_called(Scene *scene, const char *id, uint32_t *out) {
+    const uint32_t *known = g_hash_table_lookup(scene->ids, id);
+    *out = known ? *known : scene->node_count;
+    if (!known)
+        g_hash_table_insert(scene->ids, arena_printf(scene->arena, "%s", id),
+                            NEW_COPY(scene->arena, uint32_t, 1, out));
+    return known || scene_add_nodes(scene, 1);
+}
+
+const bool *scene_placed_nodes(const Scene *scene) {
+    bool *is_placed = NEW(scene->arena, bool, scene->node_count);
+    for (uint32_t n = 0; n < scene->node_count; n++)
+        for (uint32_t c = 0; c < scene->nodes[n].child_count; c++)
+            is_placed[scene->nodes[n].children[c].node] = true;
+    return is_placed;
 }
 
 static bool count_node(const Scene *scene, Tally *tallies, uint32_t index, uint32_t depth) {

@@ -2,6 +2,7 @@
  * them. */
 #pragma once
 
+#include "core/base/table.h"
 #include "core/formats/formats.h"
 #include "core/formats/soup.h"
 
@@ -34,6 +35,7 @@ typedef struct {
     Error *error;
     SceneNode *nodes; /* they move as more are added */
     uint32_t node_count, placement_count;
+    GHashTable *ids;
 } Scene;
 
 enum { SCENE_ROOT = 0 };
@@ -44,6 +46,12 @@ Scene scene_new(Arena *arena, Error *error);
 /* These fail only past a limit. New nodes are numbered on from `node_count`. */
 bool scene_add_nodes(Scene *scene, uint64_t count);
 bool scene_place(Scene *scene, uint32_t parent, uint32_t child, Affine place);
+
+/* The node that a file calls `id`, which is added where it is first mentioned. */
+bool scene_node_called(Scene *scene, const char *id, uint32_t *out);
+
+/* For each node, whether it is placed in any other. */
+const bool *scene_placed_nodes(const Scene *scene);
 
 /* Refuses cycles, and what would flatten to more than the limits, in time proportional to the nodes. */
 bool scene_check(const Scene *scene);
