@@ -1,6 +1,10 @@
 #include "engine/digest.h"
 
+#include <glib.h>
+
+#include "core/formats/cad.h"
 #include "core/mesh/working.h"
+#include "engine/cad/cad.h"
 #include "storage/files.h"
 
 typedef struct {
@@ -19,8 +23,11 @@ static void put_piece(Work *work, const char *name, uint32_t count, const Model 
 
 bool job_read(Work *work, Error *error) {
     ReadOptions options = PARCEL_TAKE(&work->in, ReadOptions);
+    Bytes file = parcel_take(&work->in);
+    if (is_cad(file))
+        return true; /* an empty reply asks for Open CASCADE */
     Reading reading = {0};
-    if (!read_model(parcel_take(&work->in), options, work->arena, &reading, error))
+    if (!read_model(file, options, work->arena, &reading, error))
         return false;
     parcel_put_text(&work->out, reading.format);
     parcel_put_text(&work->out, reading.warning);
@@ -30,23 +37,20 @@ bool job_read(Work *work, Error *error) {
     return true;
 }
 
-/* Gives a file that `read_model` reads: the same one, unless another program must convert it. -1 on failure.
- */
-static int readable(Ticket ticket, int fd, ReadOptions options, Arena *arena, Error *error) {
-    /* HOOK(formats): STEP and IGES, through pool_run_outside, with the result closed by fd_kept. */
-    (void)ticket, (void)options, (void)arena, (void)error;
-    return fd;
-}
-
-bool digest_file(Ticket ticket, int fd, ReadOptions options, Arena *arena, Digest *out, Error *error) {
-    fd = readable(ticket, fd, options, arena, error);
-    if (fd < 0)
-        return false;
+static bool ask_to_read(Ticket ticket, int fd, ReadOptions options, Arena *arena, Parcel *reply,
+                        Error *error) {
     Job job = {.kind = JOB_READ, .input = {.arena = arena}};
     PARCEL_PUT(&job.input, ReadOptions, options);
     parcel_put_file(&job.input, fd);
+    return pool_run(ticket, &job, reply, error);
+}
+
+bool digest_file(Ticket ticket, int fd, ReadOptions options, Arena *arena, Digest *out, Error *error) {
     Parcel reply;
-    if (!pool_run(ticket, &job, &reply, error))
+    if (!ask_to_read(ticket, fd, options, arena, &reply, error))
+        return false;
+    if (!parcel_has_more(&reply) && ((fd = cad_convert(ticket, fd, arena, error)) < 0 ||
+                                     !ask_to_read(ticket, fd, options, arena, &reply, error)))
         return false;
     *out = (Digest){.format = parcel_take_text(&reply)};
     out->warning = parcel_take_text(&reply);
@@ -69,7 +73,8 @@ bool geometry_load(Ticket ticket, Store *store, const Shape *shape, bool origina
     if (!original || !shape->file || shape->mesh_error == 0)
         return true;
     int fd = files_open(store, shape->file, arena, error);
-    out->original = fd < 0 ? fd : readable(ticket, fd, (ReadOptions){.unit = shape->unit}, arena, error);
+    bool needs_cad = g_str_equal(shape->format, "step") || g_str_equal(shape->format, "iges");
+    out->original = fd >= 0 && needs_cad ? cad_convert(ticket, fd, arena, error) : fd;
     return out->original >= 0;
 }
 

@@ -2,6 +2,9 @@ engine_deps = [storage, dependency('libseccomp')]
 engine_args = []
 engine_sources = files(
   'batch.c',
+  'cad/cad.c',
+  'cad/confine.c',
+  'cad/helper.c',
   'collection.c',
   'collections.c',
   'copies.c',
@@ -33,6 +36,10 @@ engine_sources = files(
   'threads.c',
   'unpack.c',
 )
+
+occt = find_program('occt-draw', required: get_option('occt'))
+engine_args += '-DOCCT_DRAW="@0@"'.format(occt.found() ? occt.full_path() : '')
+engine_sources += embed.process('cad/convert.tcl')
 
 engine = declare_dependency(dependencies: engine_deps,
   link_with: static_library('engine', engine_sources, c_args: engine_args, dependencies: engine_deps))

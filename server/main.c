@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <sys/resource.h>
 
+#include "engine/cad/cad.h"
 #include "engine/pool/helper.h"
 #include "server/help.h"
 #include "server/terminal.h"
@@ -54,6 +55,8 @@ int main(int count, char **words) {
     const char *name = count > 1 ? words[1] : "";
     if (g_str_equal(name, HELPER_COMMAND))
         helper_main();
+    if (g_str_equal(name, CAD_HELPER_COMMAND))
+        cad_helper_main();
     if (g_str_equal(name, "--version")) {
         puts("shapeseek " SHAPESEEK_VERSION);
         return EXIT_FINE;

@@ -11,7 +11,7 @@
 #include "core/formats/text.h"
 #include "core/formats/unpack.h"
 
-enum { LOOKED_AT = 4096 };
+enum { LOOKED_AT = 4096, MOST_WARNINGS = 8 };
 
 const char *cad_format(Bytes file) {
     enum { IGES_SECTION_COLUMN = 72 };
@@ -48,16 +48,16 @@ static const char *rest_of_line(Text *text, Arena *arena) {
 bool cad_read_converted(Bytes file, ReadOptions options, Arena *arena, Reading *out, Error *error) {
     Text text = text_of(file);
     text_word(&text);
-    const char *format = strcmp(rest_of_line(&text, arena), "iges") == 0 ? "iges" : "step", *warning = NULL;
+    const char *format = strcmp(rest_of_line(&text, arena), "iges") == 0 ? "iges" : "step";
+    int warnings = 0;
     while (text.end - text.at > 2 && *++text.at != '\n') {
         if (text_take(&text, "missing"))
             reading_add_missing(out, rest_of_line(&text, arena), arena);
-        else if (!warning && text_take(&text, "warning"))
-            warning = rest_of_line(&text, arena);
+        else if (warnings++ < MOST_WARNINGS && text_take(&text, "warning"))
+            reading_warn(out, rest_of_line(&text, arena), arena);
         text_skip_line(&text);
     }
     Bytes glb = text.at < text.end ? bytes_of(text.at + 1, text.end - text.at - 1) : bytes_of("", 0);
-    out->warning = warning;
     options.unit = 1000;
     out->format = "glb";
     if (!glb_detect(glb))

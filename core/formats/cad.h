@@ -1,4 +1,4 @@
-/* STEP and IGES. `read_model` cannot read these themselves: it reads what engine/cad.h has made of them. */
+/* STEP and IGES. `read_model` cannot read these themselves: it reads what engine/cad/ has made of them. */
 #pragma once
 
 #include "core/base/arena.h"

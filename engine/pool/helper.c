@@ -36,7 +36,7 @@ static bool confine(void) {
     return loaded;
 }
 
-static void step_back(void) {
+void helper_step_back(void) {
     prctl(PR_SET_NAME, "shapeseek-help");
     errno = nice(NICENESS);
     FILE *score = fopen("/proc/self/oom_score_adj", "we"); /* when memory runs out, we go before the server */
@@ -95,7 +95,7 @@ static bool serve(const Wire *wire, void **memory) {
 }
 
 void helper_main(void) {
-    step_back();
+    helper_step_back();
     setlocale(LC_CTYPE, "C.UTF-8"); /* for the names in archives */
     mallopt(M_MMAP_THRESHOLD, HEAP_KEPT / 2);
     mallopt(M_TRIM_THRESHOLD, HEAP_KEPT);

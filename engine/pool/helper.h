@@ -5,3 +5,6 @@
 #define HELPER_COMMAND "helper"
 
 _Noreturn void helper_main(void);
+
+/* Lets the server go first, for the processor and for memory. */
+void helper_step_back(void);

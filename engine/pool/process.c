@@ -36,6 +36,26 @@ static char **helper_environment(void) {
     return environment;
 }
 
+/* `folder` may be NULL. */
+static bool spawn(pid_t *pid, const char *command, int input, const char *folder, Error *error) {
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+    if (folder)
+        posix_spawn_file_actions_addchdir_np(&files, folder);
+    posix_spawnattr_t attributes; /* in a session of its own, Ctrl-C leaves it to finish its job */
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+    g_auto(GStrv) environment = helper_environment();
+    char *arguments[] = {"shapeseek", (char *)command, NULL};
+    int failure = posix_spawn(pid, "/proc/self/exe", &files, &attributes, arguments, environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    return !failure || FAIL(error, ERROR_OVERLOADED, "cannot start a helper: %s", g_strerror(failure));
+}
+
 static bool start(Process *process, Error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -43,27 +63,14 @@ static bool start(Process *process, Error *error) {
     struct timeval pause = {.tv_usec = WATCH_MICROSECONDS};
     setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &pause, sizeof pause);
     setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &pause, sizeof pause);
-
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
-    posix_spawnattr_t attributes; /* in a session of its own, Ctrl-C leaves it to finish its job */
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-    g_auto(GStrv) environment = helper_environment();
-    char *arguments[] = {"shapeseek", HELPER_COMMAND, NULL};
-    int failure = posix_spawn(&process->pid, "/proc/self/exe", &files, &attributes, arguments, environment);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
+    bool started = spawn(&process->pid, HELPER_COMMAND, ends[1], NULL, error);
     close(ends[1]);
     process->socket = ends[0];
-    if (!failure)
+    if (started)
         return true;
     close(ends[0]);
     *process = (Process){0};
-    return FAIL(error, ERROR_OVERLOADED, "cannot start a helper: %s", g_strerror(failure));
+    return false;
 }
 
 int process_stop(Process *process) {
@@ -122,6 +129,11 @@ static bool converse(const Wire *wire, const Job *job, Watch *watch, Parcel *out
     return false;
 }
 
+static bool died(int status, Error *error) {
+    return FAIL(error, ERROR_HELPER_DIED, "the process that was working on this file ended (%s)",
+                WIFSIGNALED(status) ? sigdescr_np(WTERMSIG(status)) : "it exited");
+}
+
 bool process_run(Process *process, const Job *job, size_t memory, const atomic_bool *cancel, Parcel *output,
                  bool *heard, Error *error) {
     if (!process->pid && !start(process, error))
@@ -131,10 +143,25 @@ bool process_run(Process *process, const Job *job, size_t memory, const atomic_b
     if (!converse(&(Wire){process->socket, keep_waiting, &watch}, job, &watch, output, heard)) {
         int status = process_stop(process);
         if (!watch.error.code)
-            error_set(&watch.error, ERROR_HELPER_DIED, "the process that was working on this file ended (%s)",
-                      WIFSIGNALED(status) ? sigdescr_np(WTERMSIG(status)) : "it exited");
+            died(status, &watch.error);
     }
     if (watch.error.code)
         *error = watch.error;
     return !watch.error.code;
+}
+
+bool process_run_alone(const char *command, int input, const char *folder, size_t memory,
+                       const atomic_bool *cancel, Error *error) {
+    Watch watch = {0, cancel, STANDARD_SECONDS, clock_now(), memory, {0}};
+    if (!spawn(&watch.pid, command, input, folder, error))
+        return false;
+    int status = 0;
+    for (; waitpid(watch.pid, &status, WNOHANG) == 0; g_usleep(WATCH_MICROSECONDS / 10))
+        if (!keep_waiting(&watch)) {
+            kill(watch.pid, SIGKILL);
+            waitpid(watch.pid, &status, 0);
+            *error = watch.error;
+            return false;
+        }
+    return status == 0 || died(status, error);
 }

@@ -1,4 +1,4 @@
-/* For the pool alone: the server's end of one helper. */
+/* The server's end of one helper. */
 #pragma once
 
 #include <sys/types.h>
@@ -14,6 +14,11 @@ typedef struct {
 /* Sets `heard` once the job's `receive` has been called, after which it cannot simply run again. */
 bool process_run(Process *process, const Job *job, size_t memory, const atomic_bool *cancel, Parcel *output,
                  bool *heard, Error *error);
+
+/* Runs `shapeseek COMMAND` in `folder` to its end, with `input` for its standard input, watched as a job is.
+ */
+bool process_run_alone(const char *command, int input, const char *folder, size_t memory,
+                       const atomic_bool *cancel, Error *error);
 
 /* Returns the status that it ended with. */
 int process_stop(Process *process);

@@ -22,7 +22,8 @@ static void require(bool condition) {
 /* What mesh.h promises of a clean mesh. */
 static void check_model(const Model *model) {
     const Mesh *mesh = &model->mesh;
-    require(mesh->face_count > 0 && isfinite(model->origin[0]) && isfinite(model->origin[1]) && isfinite(model->origin[2]));
+    require(mesh->face_count > 0 && isfinite(model->origin[0]) && isfinite(model->origin[1]) &&
+            isfinite(model->origin[2]));
     for (uint32_t f = 0; f < mesh->face_count; f++) {
         for (int k = 0; k < 3; k++)
             require(mesh->faces[f].corner[k] < mesh->point_count);
@@ -47,7 +48,7 @@ static bool read_if(Detector *detect, Reader *read, Bytes input, Arena *arena, E
 }
 
 FUZZ(stl) {
-    return stl_detect_whole(input) ? read_if(stl_detect_whole, stl_read_binary, input, arena, error)
+    return stl_detect_whole(input)  ? read_if(stl_detect_whole, stl_read_binary, input, arena, error)
            : stl_detect_text(input) ? read_if(stl_detect_text, stl_read_text, input, arena, error)
                                     : read_if(stl_detect_damaged, stl_read_binary, input, arena, error);
 }
@@ -70,18 +71,22 @@ FUZZ(gltf) {
 
 /* A zip's checksums would stop every mutation, so the input is the package's files, parted by NULs. */
 FUZZ(3mf) {
-    Member members[] = {{.name = "3D/3dmodel.model"}, {.name = "3D/part.model"},
-                        {.name = "Metadata/Slic3r_PE_model.config"}, {.name = "_rels/.rels"}};
+    Member members[] = {{.name = "3D/3dmodel.model"},
+                        {.name = "3D/part.model"},
+                        {.name = "Metadata/Slic3r_PE_model.config"},
+                        {.name = "_rels/.rels"}};
     size_t count = 0;
     while (count < COUNT_OF(members) && input.size) {
         size_t size = strnlen((const char *)input.data, input.size), passed = size + (size < input.size);
         members[count++].content = bytes_of(input.data, size);
         input = bytes_of(input.data + passed, input.size - passed);
     }
-    return read_if(threemf_detect, threemf_read, archive_of("a.zip", "compression=store", members, count, arena), arena, error);
+    return read_if(threemf_detect, threemf_read,
+                   archive_of("a.zip", "compression=store", members, count, arena), arena, error);
 }
 
-static bool visit_entry(__attribute__((unused)) void *context, const ArchiveEntry *entry, __attribute__((unused)) Error *error) {
+static bool visit_entry(__attribute__((unused)) void *context, const ArchiveEntry *entry,
+                        __attribute__((unused)) Error *error) {
     require(*entry->path && (!entry->error || entry->error->code));
     looks_like_model(entry->content, entry->path);
     return true;
@@ -92,7 +97,8 @@ FUZZ(any) {
     if (is_archive(input))
         return archive_walk(input, visit_entry, NULL, arena, error);
     looks_like_model(input, NULL);
-    return is_cad(input) ? step_check(input, arena, error) : read_with(read_model, input, arena, &(Reading){0}, error);
+    return is_cad(input) ? step_check(input, arena, error)
+                         : read_with(read_model, input, arena, &(Reading){0}, error);
 }
 
 /* What follows reading: any clean mesh has finite measures, and comes back from disk as it went. */
@@ -105,7 +111,8 @@ FUZZ(mesh) {
         return false;
     const Mesh *mesh = &reading.model.mesh;
     Measures measures = mesh_measure(mesh, arena);
-    require(isfinite(measures.area + measures.extent[0] + measures.extent[1] + measures.extent[2]) && measures.extent[0] > 0);
+    require(isfinite(measures.area + measures.extent[0] + measures.extent[1] + measures.extent[2]) &&
+            measures.extent[0] > 0);
     require(model_unpack(model_pack(&reading.model, arena), arena, &model, error));
     require(memcmp((void *)model.mesh.points, (void *)mesh->points, mesh->point_count * sizeof(Vec3)) == 0);
     require(memcmp(model.mesh.faces, mesh->faces, mesh->face_count * sizeof(Face)) == 0);

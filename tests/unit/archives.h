@@ -17,7 +17,8 @@ static inline Bytes bytes_of_text(const char *text) {
 }
 
 /* `kind` is a file name whose extension libarchive knows, such as "a.tar.gz". */
-static inline Bytes archive_of(const char *kind, const char *options, const Member *members, size_t count, Arena *arena) {
+static inline Bytes archive_of(const char *kind, const char *options, const Member *members, size_t count,
+                               Arena *arena) {
     enum { ROOM_A_MEMBER = 2048 };
     size_t room = 16 * ROOM_A_MEMBER, size = 0;
     for (size_t m = 0; m < count; m++)
