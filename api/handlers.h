@@ -12,6 +12,9 @@ Handler put_shape, post_shapes, get_shapes, get_sources, get_shape, patch_shape,
 /* search.c */
 Handler get_similar, post_search;
 
+/* copies.c */
+Handler get_comparison, post_comparison, get_duplicates, post_duplicates, put_dismissal, delete_dismissal;
+
 /* collections.c */
 Handler get_collections, get_collection, put_collection, delete_collection, post_train;
 

@@ -5,6 +5,8 @@ api_sources = files(
   'body.c',
   'clients.c',
   'collections.c',
+  'copies.c',
+  'csv.c',
   'health.c',
   'keys.c',
   'listener.c',

@@ -6,6 +6,7 @@
 
 #define COLLECTION "/v1/collections/{collection}"
 #define SHAPE COLLECTION "/shapes/{id}"
+#define DISMISSAL COLLECTION "/duplicates/{id}/dismissal"
 #define SEARCHING "mode method limit filter size_within distinct min_similarity"
 
 enum { MOST_FILES_IN_FORM = 10000 };
@@ -24,6 +25,12 @@ const Route ROUTES[] = {
     {"GET",    COLLECTION "/shapes",     get_shapes,        ROLE_SEARCH, .parameters = "limit cursor filter"},
     {"DELETE", COLLECTION "/shapes",     delete_shapes,     ROLE_WRITE,  .parameters = "filter wait"},
     {"GET",    COLLECTION "/sources",    get_sources,       ROLE_WRITE,  .parameters = "limit cursor filter"},
+    {"GET",    SHAPE "/compare/{other}", get_comparison,    ROLE_SEARCH, NEEDS_GEOMETRY, .parameters = "align tolerance"},
+    {"POST",   COLLECTION "/compare",    post_comparison,   ROLE_SEARCH, NEEDS_GEOMETRY, "align tolerance before after units", BODY_QUERY, 2},
+    {"POST",   COLLECTION "/duplicates", post_duplicates,   ROLE_WRITE,  .parameters = "wait"},
+    {"GET",    COLLECTION "/duplicates", get_duplicates,    ROLE_SEARCH, .parameters = "limit cursor filter dismissed format"},
+    {"PUT",    DISMISSAL,                put_dismissal,     .role = ROLE_WRITE},
+    {"DELETE", DISMISSAL,                delete_dismissal,  .role = ROLE_WRITE},
     {"POST",   COLLECTION "/train",      post_train,        ROLE_WRITE,  NEEDS_NO_FILTER, .parameters = "wait"},
     {"GET",    COLLECTION,               get_collection,    .role = ROLE_SEARCH},
     {"PUT",    COLLECTION,               put_collection,    ROLE_WRITE,  NEEDS_NO_FILTER, .parameters = "wait", BODY_JSON},

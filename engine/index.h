@@ -33,6 +33,8 @@ typedef struct {
 bool selection_new(Indexes *indexes, int64_t collection, const Filter *scope, Arena *arena, Selection *out,
                    Error *error);
 
+Selection selection_copy(const Selection *selection, Arena *arena);
+
 /* Each of these narrows it. A NULL filter passes all. */
 bool selection_filter(Selection *selection, const Filter *filter, Error *error);
 void selection_size_within(Selection *selection, const double extent[3], double share);

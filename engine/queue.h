@@ -25,13 +25,14 @@ typedef struct {
     bool makes_collection;
 } TaskKind;
 
-#define TASK_KINDS(X) \
-    X(PUT_TASK)       \
-    X(BATCH_TASK)     \
-    X(PATCH_TASK)     \
-    X(DELETE_TASK)    \
-    X(PRUNE_TASK)     \
-    X(TRAIN_TASK)     \
+#define TASK_KINDS(X)  \
+    X(PUT_TASK)        \
+    X(BATCH_TASK)      \
+    X(PATCH_TASK)      \
+    X(DELETE_TASK)     \
+    X(PRUNE_TASK)      \
+    X(DUPLICATES_TASK) \
+    X(TRAIN_TASK)      \
     X(SETTINGS_TASK)
 
 #define TASK_KIND_DECLARATION(name) extern const TaskKind name;

@@ -162,6 +162,12 @@ static json_t *share(float value) {
     return json_real(isnan(value) ? 0 : round(1e6 * CLAMP(value, 0, 1)) / 1e6);
 }
 
+json_t *result_show(const Shape *shape, float score, float similarity, json_t *match) {
+    return json_pack("{ss so so so so ss* sO*}", "id", shape->id, "name", json_text(shape->name), "score",
+                     share(score), "similarity", share(similarity), "metadata",
+                     json_loads(shape->metadata, 0, NULL), "parent", shape->parent, "match", match);
+}
+
 bool search_offer(Search *search, Db *db, int64_t row, float score, float similarity, json_t *match) {
     SCOPED_ARENA(arena);
     json_kept(match, &arena);
@@ -171,10 +177,6 @@ bool search_offer(Search *search, Db *db, int64_t row, float score, float simila
     if (json_array_size(search->results) < options->limit &&
         json_real_value(shown) >= options->min_similarity && shapes_at(db, row, &arena, &shape) &&
         (!options->distinct || is_distinct(search, &shape, &arena)))
-        json_array_append_new(search->results,
-                              json_pack("{ss so so sO so ss* sO*}", "id", shape.id, "name",
-                                        json_text(shape.name), "score", share(score), "similarity", shown,
-                                        "metadata", json_loads(shape.metadata, 0, NULL), "parent",
-                                        shape.parent, "match", match));
+        json_array_append_new(search->results, result_show(&shape, score, similarity, match));
     return json_array_size(search->results) < options->limit;
 }

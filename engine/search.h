@@ -50,6 +50,9 @@ typedef struct {
 /* The query's surface, with its original where `original` asks for it and it says more. NULL on failure. */
 const Geometry *search_geometry(Search *search, bool original);
 
+/* A new object: a result as users see it. `match` may be NULL. */
+json_t *result_show(const Shape *shape, float score, float similarity, json_t *match);
+
 /* Offers the next best shape as a result; takes `match`, which may be NULL. A shape that is gone, too weak or
  * not distinct is passed over. Says whether more are wanted. */
 bool search_offer(Search *search, Db *db, int64_t row, float score, float similarity, json_t *match);

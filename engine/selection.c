@@ -45,6 +45,11 @@ bool selection_new(Indexes *indexes, int64_t collection, const Filter *scope, Ar
     return selection_filter(out, scope, error);
 }
 
+Selection selection_copy(const Selection *selection, Arena *arena) {
+    return (Selection){selection->index, resized(selection->bits, selection->slots, selection->slots, arena),
+                       selection->slots, arena};
+}
+
 /* The place that keeps this filter or, failing that, the one least lately used. */
 static KeptFilter *kept_place(Index *index, const char *text) {
     KeptFilter *oldest = index->filters;

@@ -5,6 +5,7 @@ storage_sources = files(
   'check.c',
   'collections.c',
   'db.c',
+  'duplicates.c',
   'files.c',
   'filter_parse.c',
   'filter_sql.c',

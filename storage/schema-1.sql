@@ -134,6 +134,40 @@ CREATE TABLE keys (
     revoked_at  TEXT
 );
 
+-- Duplicates, as they were last grouped. A shape that has gone since is left out when they are read.
+CREATE TABLE groupings (
+    collection INTEGER PRIMARY KEY REFERENCES collections ON DELETE CASCADE,
+    grouped_at TEXT NOT NULL
+);
+
+CREATE TABLE duplicates (
+    shape      INTEGER PRIMARY KEY,
+    collection INTEGER NOT NULL REFERENCES groupings ON DELETE CASCADE,
+    group_id   INTEGER NOT NULL, -- the row of its first shape
+    twin       INTEGER NOT NULL, -- equal among the shapes that are identical
+    evidence   BLOB              -- a Match from the group's leader; NULL: it has the leader's content
+);
+CREATE INDEX duplicates_by_group ON duplicates (collection, group_id, shape, twin);
+
+-- The mirror images, other sizes and variants of a group, best first.
+CREATE TABLE relatives (
+    collection INTEGER NOT NULL REFERENCES groupings ON DELETE CASCADE,
+    group_id   INTEGER NOT NULL,
+    shape      INTEGER NOT NULL,
+    score      REAL,
+    similarity REAL,
+    evidence   BLOB NOT NULL
+);
+CREATE INDEX relatives_by_group ON relatives (collection, group_id);
+
+-- A group is dismissed while all its shapes are here.
+CREATE TABLE dismissals (
+    collection INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    id         TEXT NOT NULL,
+    sha256     TEXT NOT NULL,
+    PRIMARY KEY (collection, id)
+) WITHOUT ROWID;
+
 -- Files that lost a user, and go if it was their last.
 CREATE TABLE released_files (file TEXT PRIMARY KEY) WITHOUT ROWID;
 

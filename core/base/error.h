@@ -42,6 +42,7 @@ typedef enum {
     X(ERROR_NO_SHAPE, "shape_not_found", FAULT_NOT_FOUND)             \
     X(ERROR_NO_FILE, "file_not_kept", FAULT_NOT_FOUND)                \
     X(ERROR_NO_TASK, "task_not_found", FAULT_NOT_FOUND)               \
+    X(ERROR_NO_GROUP, "group_not_found", FAULT_NOT_FOUND)             \
     X(ERROR_NO_KEY, "key_not_found", FAULT_NOT_FOUND)                 \
     X(ERROR_WRONG_VERB, "method_not_allowed", FAULT_WRONG_VERB)       \
     X(ERROR_TOO_FEW_SHAPES, "too_few_shapes", FAULT_CONFLICT)         \

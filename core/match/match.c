@@ -20,6 +20,24 @@ Match match_of(Relation relation, const Model *query, const Model *result, const
     return match;
 }
 
+Match match_identical(double tolerance) {
+    Pose pose = pose_identity();
+    return match_of(RELATION_IDENTICAL, &(Model){0}, &(Model){0}, &pose, tolerance, (Coverage){1, 1});
+}
+
+Match match_through(const Match *stand_in, const Match *match) {
+    Match through = *match;
+    through.relation = match->relation > stand_in->relation ? match->relation : stand_in->relation;
+    through.tolerance += match->scale * stand_in->tolerance;
+    for (int i = 0; i < 4; i++)
+        for (int j = 0; j < 4; j++) {
+            through.transform[i][j] = 0;
+            for (int k = 0; k < 4; k++)
+                through.transform[i][j] += match->transform[i][k] * stand_in->transform[k][j];
+        }
+    return through;
+}
+
 Match match_reversed(const Match *match) {
     Match back = *match;
     if (match->relation == RELATION_PART_OF || match->relation == RELATION_CONTAINS)

@@ -36,6 +36,19 @@ typedef struct {
 Match match_of(Relation relation, const Model *query, const Model *result, const Pose *pose, float tolerance,
                Coverage coverage);
 
+/* Of two files with the same triangles. */
+Match match_identical(double tolerance);
+
+/* Whether the one can stand in for the other: a copy of the same size and hand. */
+static inline bool match_keeps_form(const Match *match) {
+    return (match->relation == RELATION_IDENTICAL || match->relation == RELATION_COPY) && match->scale == 1 &&
+           !match->mirrored;
+}
+
+/* The evidence of `match` for another query, which `stand_in` carries onto its own. That must keep the form.
+ */
+Match match_through(const Match *stand_in, const Match *match);
+
 /* The same evidence with query and result exchanged. */
 Match match_reversed(const Match *match);
 

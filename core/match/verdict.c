@@ -23,10 +23,19 @@ static bool proportions_agree(const Specimen *a, const Specimen *b, float tolera
 
 static Verdict verdict_of(const Pair *pair, Relation relation, const Fit *fit, float tolerance,
                           Coverage coverage) {
+    const Model *query = pair->fixed->model, *result = pair->moving->model;
     Pose pose = pose_inverse(&fit->pose);
+    float error = (query->error + result->error * pose_scale(&fit->pose)) / pair->fixed->diagonal;
     float in_result = tolerance * pair->fixed->diagonal * pose_scale(&pose);
-    return (Verdict){match_of(relation, pair->fixed->model, pair->moving->model, &pose, in_result, coverage),
-                     pose, fit->gap, false};
+    return (Verdict){.match = match_of(relation, query, result, &pose, in_result, coverage),
+                     .pose = pose,
+                     .gap = fit->gap,
+                     .doubtful = error > 0 && relation != RELATION_NONE && fit->gap < COPY_GAP / 2 + error};
+}
+
+Verdict verdict_identical(double diagonal) {
+    return (Verdict){
+        .match = match_identical(COPY_FLOOR * diagonal), .pose = pose_identity(), .coincide = true};
 }
 
 /* The same fit at a scale of 1, unless another scale fits `advantage` times as well. */

@@ -26,7 +26,11 @@ typedef struct {
     Pose pose;     /* carries the query's mesh onto the result's; set for a relation, and by SEEK_POSE */
     float gap;     /* the mean distance between the surfaces, over the diagonal: it orders variants */
     bool coincide; /* any two shapes that coincide with a third are copies of each other */
+    bool doubtful; /* a model is simplified, and its original may deserve a stronger verdict */
 } Verdict;
+
+/* For two files that are known to hold the same triangles, and have this diagonal. */
+Verdict verdict_identical(double diagonal);
 
 /* `query` has its surface; `result` gets its own, in `arena`, if the verdict needs it. A rotation is
  * preferred to a mirror image, and the same size to another. A simplified model is never `identical`, and is

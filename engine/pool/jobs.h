@@ -15,11 +15,13 @@ typedef struct {
 /* Sends `out` ahead to the job's `receive`, and empties it. */
 void work_flush(Work *work);
 
-#define JOBS(X)               \
-    X(JOB_READ, job_read)     \
-    X(JOB_UNPACK, job_unpack) \
-    X(JOB_SIGN, job_sign)     \
-    X(JOB_SAMPLE, job_sample) \
+#define JOBS(X)                 \
+    X(JOB_READ, job_read)       \
+    X(JOB_UNPACK, job_unpack)   \
+    X(JOB_SIGN, job_sign)       \
+    X(JOB_JUDGE, job_judge)     \
+    X(JOB_COMPARE, job_compare) \
+    X(JOB_SAMPLE, job_sample)   \
     X(JOB_LEARN, job_learn)
 
 #define JOB_ENUMERATOR(kind, function) kind,

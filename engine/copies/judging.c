@@ -1,0 +1,152 @@
+#include "engine/copies/judging.h"
+
+#include <glib.h>
+
+#include "engine/threads.h"
+#include "storage/spool.h"
+
+/* Each job prepares the subject anew, which costs as much as a few candidates. */
+enum { FEWEST_IN_JOB = 6, MOST_IN_JOB = 16 };
+
+bool job_judge(Work *work, Error *error) {
+    VerdictOptions options = PARCEL_TAKE(&work->in, VerdictOptions);
+    Model query;
+    if (!geometry_take(work, &query, error))
+        return false;
+    Specimen subject = specimen_of(&query, work->arena);
+    specimen_add_surface(&subject, work->arena);
+    while (parcel_has_more(&work->in)) {
+        ArenaMark mark = arena_mark(work->arena);
+        Model model;
+        if (!geometry_take(work, &model, error))
+            return false;
+        Specimen candidate = specimen_of(&model, work->arena);
+        Verdict verdict = verdict_on(&subject, &candidate, options, work->arena);
+        arena_release(work->arena, mark);
+        PARCEL_PUT(&work->out, Verdict, verdict);
+    }
+    return true;
+}
+
+bool subject_load(const Call *call, const Shape *shape, Subject *out) {
+    out->shape = shape;
+    return geometry_load(call->ticket, call->engine->store, shape, false, call->arena, &out->geometry,
+                         call->error);
+}
+
+static const char *content_named(const char *mesh, const Shape *shape, Arena *arena) {
+    return arena_printf(arena, "%s%s", mesh, shape->mesh_error > 0 ? shape->sha256 : "");
+}
+
+const char *content_of(const Shape *shape, Arena *arena) {
+    return content_named(shape->mesh, shape, arena);
+}
+
+Verdict verdict_of_twins(const Shape *shape) {
+    const double *extent = shape->measures.extent;
+    return verdict_identical(hypot(hypot(extent[0], extent[1]), extent[2]));
+}
+
+/* A shape of a content that has no verdict yet. */
+typedef struct {
+    Shape shape;
+    Verdict verdict;
+} Case;
+
+typedef struct {
+    const Call *call;
+    Subject subject;
+    Seeking seeking;
+    bool originals;
+    Case **cases;
+    uint32_t count, in_job;
+} Hearing;
+
+static bool run_job(void *context, uint32_t index, Arena *arena, Error *error) {
+    const Hearing *hearing = context;
+    const Call *call = hearing->call;
+    Job job = {.kind = JOB_JUDGE, .input = {.arena = arena}};
+    PARCEL_PUT(&job.input, VerdictOptions, {ALIGN_SCALED, hearing->seeking});
+    geometry_put(&job.input, &hearing->subject.geometry, hearing->originals);
+    Case *sent[MOST_IN_JOB];
+    uint32_t count = 0;
+    for (uint32_t i = index * hearing->in_job; i < MIN((index + 1) * hearing->in_job, hearing->count); i++) {
+        Geometry geometry;
+        if (geometry_load(call->ticket, call->engine->store, &hearing->cases[i]->shape, hearing->originals,
+                          arena, &geometry, error)) {
+            geometry_put(&job.input, &geometry, hearing->originals);
+            sent[count++] = hearing->cases[i];
+        } else if (error->code != ERROR_NO_FILE) {
+            return false;
+        }
+    }
+    Parcel reply;
+    if (!pool_run(call->ticket, &job, &reply, error))
+        return hearing->originals && is_fault_of_file(error); /* too large: the weaker verdict stands */
+    for (uint32_t i = 0; i < count; i++) {
+        sent[i]->verdict = PARCEL_TAKE(&reply, Verdict);
+        if (sent[i]->verdict.match.relation > RELATION_VARIANT)
+            return FAIL(error, ERROR_INTERNAL, "a helper sent a verdict that does not exist");
+    }
+    return true;
+}
+
+static bool hear(Hearing *hearing) {
+    uint32_t workers = pool_options(hearing->call->ticket.pool)->workers;
+    uint32_t share = (hearing->count + workers - 1) / workers;
+    hearing->in_job = hearing->originals ? 1 : CLAMP(share, FEWEST_IN_JOB, MOST_IN_JOB);
+    return parallel_each((hearing->count + hearing->in_job - 1) / hearing->in_job, workers, run_job, hearing,
+                         NULL, hearing->call->error);
+}
+
+static bool has_original(const Shape *shape) {
+    return shape->mesh_error > 0 && (shape->file || !shape->row);
+}
+
+/* Hears again the cases that the originals may decide otherwise. */
+static bool appeal(Hearing *hearing) {
+    const Call *call = hearing->call;
+    const Shape *subject = hearing->subject.shape;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < hearing->count; i++)
+        if (hearing->cases[i]->verdict.doubtful &&
+            (has_original(subject) || has_original(&hearing->cases[i]->shape)))
+            hearing->cases[count++] = hearing->cases[i];
+    hearing->count = count;
+    hearing->originals = true;
+    if (count > 0 && subject->row &&
+        !geometry_load(call->ticket, call->engine->store, subject, true, call->arena,
+                       &hearing->subject.geometry, call->error))
+        return call->error->code == ERROR_NO_FILE;
+    return hear(hearing);
+}
+
+Judged *judge_rows(const Call *call, const Subject *subject, RowList rows, Seeking seeking) {
+    SCOPED_ARENA(arena);
+    Call scratch = call_apart(call, &arena, call->error);
+    Hearing hearing = {&scratch, *subject, seeking, .cases = NEW(&arena, Case *, rows.count)};
+    Case *cases = NEW(&arena, Case, rows.count), **case_of = NEW(&arena, Case *, rows.count);
+    Case own = {.verdict = verdict_of_twins(subject->shape)};
+    g_autoptr(GHashTable) by_content = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *mesh = subject->shape->mesh
+                           ? subject->shape->mesh
+                           : NEW_COPY(&arena, Sha256, 1, (Sha256[]){sha256_of(subject->geometry.mesh)})->hex;
+    g_hash_table_insert(by_content, (char *)content_named(mesh, subject->shape, &arena), &own);
+
+    Db *db = store_read(call->engine->store);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        case_of[i] = &cases[i];
+        if (!shapes_at(db, rows.at[i], &arena, &cases[i].shape))
+            continue;
+        const char *content = content_of(&cases[i].shape, &arena);
+        if (!g_hash_table_contains(by_content, content))
+            g_hash_table_insert(by_content, (char *)content, hearing.cases[hearing.count++] = &cases[i]);
+        case_of[i] = g_hash_table_lookup(by_content, content);
+    }
+    if (!store_done(db, call->error) || !hear(&hearing) || !appeal(&hearing))
+        return NULL;
+    Judged *judged = NEW(call->arena, Judged, rows.count);
+    for (uint32_t i = 0; i < rows.count; i++)
+        judged[i] = (Judged){rows.at[i], case_of[i]->verdict};
+    return judged;
+}
