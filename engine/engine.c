@@ -5,6 +5,7 @@
 #include "engine/generations.h"
 #include "engine/housekeeping.h"
 #include "engine/index.h"
+#include "engine/inverted.h"
 #include "engine/queue.h"
 #include "storage/spool.h"
 
@@ -24,10 +25,17 @@ Engine *engine_open(EngineOptions options, Error *error) {
     Engine *engine = g_new0(Engine, 1);
     engine->options = options;
     engine->store = store;
+    engine->indexes = indexes_new(store);
+    engine->inverted = inverted_open(store, engine->indexes, &engine->interrupted, error);
+    if (!engine->inverted) {
+        indexes_free(engine->indexes);
+        store_close(store);
+        g_free(engine);
+        return NULL;
+    }
     engine->pool =
         pool_new((PoolOptions){options.workers, options.memory, spool_folder(store, &arena), options.log});
     engine->options.workers = pool_options(engine->pool)->workers;
-    engine->indexes = indexes_new(store);
     engine->queue = queue_new(engine);
     engine->housekeeper = housekeeper_start(engine);
     if (!indexes_follow(engine->indexes, error) || !generations_update(engine, error)) {
@@ -49,6 +57,7 @@ void engine_close(Engine *engine) {
     engine_interrupt(engine);
     queue_free(engine->queue);
     housekeeper_stop(engine->housekeeper);
+    inverted_close(engine->inverted);
     indexes_free(engine->indexes);
     pool_free(engine->pool);
     store_close(engine->store);

@@ -23,6 +23,7 @@ typedef struct {
     Store *store;
     Pool *pool;
     struct Indexes *indexes;
+    struct Inverted *inverted;
     struct Queue *queue;
     struct Housekeeper *housekeeper;
     atomic_bool interrupted;

@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "engine/index.h"
+#include "engine/inverted.h"
 #include "engine/threads.h"
 #include "storage/collections.h"
 #include "storage/files.h"
@@ -58,6 +59,7 @@ static void *keep_house(void *argument) {
         }
         if (atomic_exchange(&housekeeper->nudged, false) || due)
             fine = tidy(housekeeper, &error) && fine;
+        fine = inverted_follow(engine->inverted, due, &error) && fine;
         if (!fine)
             log_event(engine->options.log, LOG_ERROR, "housekeeping failed",
                       json_pack("{so}", "error", json_error(&error)));

@@ -25,7 +25,10 @@ static bool same_vocabulary(const Codebook *a, const Codebook *b) {
            method_settings_agree(method_at(a->method), &a->settings, &b->settings, false);
 }
 
-static const void *loaded(Shelf *shelf, const Codebook *codebook, Bytes words) {
+const void *work_vocabulary(Work *work, const Codebook *codebook, Bytes words) {
+    if (!*work->memory)
+        *work->memory = g_new0(Shelf, 1);
+    Shelf *shelf = *work->memory;
     struct Loaded *oldest = shelf->at;
     for (struct Loaded *each = shelf->at; each < shelf->at + VOCABULARIES_KEPT; each++) {
         if (each->used && same_vocabulary(&each->codebook, codebook)) {
@@ -47,14 +50,12 @@ static const void *loaded(Shelf *shelf, const Codebook *codebook, Bytes words) {
 }
 
 bool job_sign(Work *work, Error *error) {
-    if (!*work->memory)
-        *work->memory = g_new0(Shelf, 1);
     Model model;
     if (!geometry_take(work, &model, error))
         return false;
     while (parcel_has_more(&work->in)) {
         Codebook codebook = PARCEL_TAKE(&work->in, Codebook);
-        const void *words = loaded(*work->memory, &codebook, parcel_take(&work->in));
+        const void *words = work_vocabulary(work, &codebook, parcel_take(&work->in));
         parcel_put(&work->out, method_sign(method_at(codebook.method), &model.mesh, words, &codebook.settings,
                                            work->arena));
     }

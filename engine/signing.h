@@ -27,5 +27,8 @@ bool codebook_wants_original(const Codebook *codebook);
 bool sign(Ticket ticket, const Geometry *geometry, Signing *signings, uint32_t count, Arena *arena,
           Error *error);
 
+/* In a helper: the vocabulary, laid out once for many jobs. */
+const void *work_vocabulary(Work *work, const Codebook *codebook, Bytes words);
+
 /* A new object with a member for each of `methods`, null where it means nothing on the shape. */
 json_t *signatures_show(const Signatures *signatures, MethodSet methods);

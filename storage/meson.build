@@ -12,6 +12,7 @@ storage_sources = files(
   'folders.c',
   'keys.c',
   'schema.c',
+  'segments.c',
   'sha256.c',
   'shapes.c',
   'signatures.c',

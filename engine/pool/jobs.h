@@ -15,13 +15,16 @@ typedef struct {
 /* Sends `out` ahead to the job's `receive`, and empties it. */
 void work_flush(Work *work);
 
-#define JOBS(X)                 \
-    X(JOB_READ, job_read)       \
-    X(JOB_UNPACK, job_unpack)   \
-    X(JOB_SIGN, job_sign)       \
-    X(JOB_JUDGE, job_judge)     \
-    X(JOB_COMPARE, job_compare) \
-    X(JOB_SAMPLE, job_sample)   \
+#define JOBS(X)                         \
+    X(JOB_READ, job_read)               \
+    X(JOB_UNPACK, job_unpack)           \
+    X(JOB_SIGN, job_sign)               \
+    X(JOB_JUDGE, job_judge)             \
+    X(JOB_COMPARE, job_compare)         \
+    X(JOB_PART_KEYS, job_part_keys)     \
+    X(JOB_PART_LEADS, job_part_leads)   \
+    X(JOB_PART_VERIFY, job_part_verify) \
+    X(JOB_SAMPLE, job_sample)           \
     X(JOB_LEARN, job_learn)
 
 #define JOB_ENUMERATOR(kind, function) kind,

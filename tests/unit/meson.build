@@ -4,12 +4,14 @@ unit_tests = [
   'compare',
   'laplacian',
   'mesh',
+  'part_search',
   'procedural',
   'retrieval',
   'verdict',
 ]
 vector_tests = [
   'harmonic',
+  'keypoints',
   'spectral',
   'surface',
   'code_table',

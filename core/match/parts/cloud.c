@@ -1,8 +1,9 @@
 #include "core/match/parts/cloud.h"
 
+#include "core/base/sort.h"
 #include "core/mesh/sample.h"
 
-enum { CURVE_BITS = 10, CURVE_SIDE = 1 << CURVE_BITS };
+enum { CURVE_SIDE = 1 << 10 };
 
 /* Puts two zeros after each of ten bits. */
 static uint32_t dilated(uint32_t bits) {
@@ -10,23 +11,6 @@ static uint32_t dilated(uint32_t bits) {
     bits = (bits | bits << 8) & 0x0300f00f;
     bits = (bits | bits << 4) & 0x030c30c3;
     return (bits | bits << 2) & 0x09249249;
-}
-
-/* A radix sort by the upper halves. Returns the one of the two arrays that holds the result. */
-static uint64_t *sorted_along_curve(uint64_t *items, uint64_t *spare, uint32_t count) {
-    for (int shift = 32; shift < 32 + 3 * CURVE_BITS; shift += CURVE_BITS) {
-        uint32_t starts[CURVE_SIDE + 1] = {0};
-        for (uint32_t i = 0; i < count; i++)
-            starts[(items[i] >> shift) % CURVE_SIDE + 1]++;
-        for (int digit = 0; digit < CURVE_SIDE; digit++)
-            starts[digit + 1] += starts[digit];
-        for (uint32_t i = 0; i < count; i++)
-            spare[starts[(items[i] >> shift) % CURVE_SIDE]++] = items[i];
-        uint64_t *emptied = items;
-        items = spare;
-        spare = emptied;
-    }
-    return items;
 }
 
 Cloud cloud_of(const Mesh *mesh, uint32_t count, Arena *arena) {
@@ -41,16 +25,15 @@ Cloud cloud_of(const Mesh *mesh, uint32_t count, Arena *arena) {
 
     ArenaMark scratch = arena_mark(arena);
     const Sample *samples = mesh_sample(mesh, count, arena);
-    uint64_t *order = NEW_UNSET(arena, uint64_t, count);
+    uint32_t *along = NEW_UNSET(arena, uint32_t, count);
     float to_cell = (CURVE_SIDE - 1) / fmaxf(sides.x, fmaxf(sides.y, sides.z));
     for (uint32_t i = 0; i < count; i++) {
         Vec3 cell = vec3_scale(vec3_sub(vec3_max(samples[i].point, low), low), to_cell);
-        uint64_t along = dilated(cell.x) | dilated(cell.y) << 1 | dilated(cell.z) << 2;
-        order[i] = along << 32 | i;
+        along[i] = dilated(cell.x) | dilated(cell.y) << 1 | dilated(cell.z) << 2;
     }
-    order = sorted_along_curve(order, NEW_UNSET(arena, uint64_t, count), count);
+    const uint32_t *order = order_by_keys(along, count, arena);
     for (uint32_t i = 0; i < count; i++) {
-        const Sample *sample = &samples[(uint32_t)order[i]];
+        const Sample *sample = &samples[order[i]];
         cloud.points[i] = (Oriented){scaling_enter(cloud.scaling, sample->point), sample->normal};
     }
     arena_release(arena, scratch);

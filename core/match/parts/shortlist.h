@@ -4,7 +4,7 @@
 #include "core/match/parts/vote.h"
 #include "core/match/pose.h"
 
-enum { LEAD_POSES = 4, LEADS_A_ROUND = 10 };
+enum { LEAD_POSES = 4, LEADS_A_ROUND = 10, MOST_LEADS = LEADS_A_ROUND + MOST_PIECES };
 
 typedef struct {
     Pose pose; /* from the shape's mesh to the query's */

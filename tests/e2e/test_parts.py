@@ -1,0 +1,108 @@
+"""mode=part, and its inverted file."""
+
+import shutil
+import signal
+import struct
+
+import pytest
+from harness import until
+from meshes import sample, stl
+
+SEGMENT = 64  # shapes that are written to disk together
+
+
+def triangles_of(name, move=lambda x, y, z: (x, y, z)):
+    return [[move(*values[i:i + 3]) for i in (3, 6, 9)] for values in struct.iter_unpack("<12fH", sample(name)[84:])]
+
+
+def filled(collection, *names):
+    collection.configure(methods=["harmonic"], modes=["similar", "part"])
+    for name in names:
+        collection.put(name, sample(f"{name}.stl"), {"kind": name.split("-")[0]})
+    return collection
+
+
+def relations(results):
+    return {result["id"]: result["match"]["relation"] for result in results}
+
+
+def source_of_fragment(collection):
+    return [result["id"] for result in collection.search(sample("plane-fragment.stl"), mode="part", limit=1)]
+
+
+def test_a_fragment_finds_its_source_with_the_transform_that_puts_it_back(collection):
+    filled(collection, "chair", "plane", "vase", "gear-16")
+    wing = [corners for corners in triangles_of("plane.stl") if min(y for _, y, _ in corners) > 0]
+    query = [[(y / 4 + 500, z / 4, x / 4) for x, y, z in corners] for corners in wing]
+    [result] = collection.search(stl(query), mode="part")
+    match = result["match"]
+    assert (result["id"], match["relation"], match["mirrored"]) == ("plane", "part-of", False)
+    assert match["scale"] == pytest.approx(4, rel=1e-3)
+    assert match["coverage"]["query"] == 1 and 0.1 < match["coverage"]["result"] <= 0.55
+    back = [sum(a * b for a, b in zip(match["transform"][row:row + 4], (*query[0][0], 1))) for row in (0, 4, 8)]
+    assert back == pytest.approx(wing[0][0], abs=match["tolerance"])
+
+
+def test_a_stored_shape_finds_its_copy_and_then_its_fragment(collection):
+    filled(collection, "plane", "plane-fragment", "chair").put("again", sample("plane.stl"))
+    results = collection.similar("plane", mode="part")
+    assert list(relations(results).items()) == [("again", "identical"), ("plane-fragment", "contains")]
+
+
+def test_a_print_plate_contains_each_of_its_six_parts(collection):
+    names = ["bracket", "chair", "gear-16", "gear-22", "plane", "vase"]
+    filled(collection, *names, "plane-jumbo")
+    plate = [each for i, name in enumerate(names)
+             for each in triangles_of(f"{name}.stl", lambda x, y, z: (x + 1000 * i, y, z))]
+    assert relations(collection.search(stl(plate), mode="part")) == dict.fromkeys(names, "contains")
+
+
+def test_an_unrelated_query_finds_nothing(collection):
+    assert filled(collection).search(sample("vase.stl"), mode="part") == []
+    assert filled(collection, "chair", "gear-16").search(sample("vase.stl"), mode="part") == []
+
+
+def test_every_holder_is_reached_and_a_filter_applies_before_the_cut(collection):
+    filled(collection)
+    for n in range(25):
+        collection.put(f"p{n}", sample("plane.stl"), {"n": n})
+    query = sample("plane-fragment.stl")
+    found = collection.search(query, mode="part", limit=100)
+    assert relations(found) == {f"p{n}": "part-of" for n in range(25)}
+    assert [result["score"] for result in found] == sorted((result["score"] for result in found), reverse=True)
+    assert collection.search(query, mode="part", limit=3) == found[:3]
+    assert list(relations(collection.search(query, mode="part", limit=1, filter="metadata.n = 24"))) == ["p24"]
+
+
+def test_the_inverted_file_follows_the_database_whatever_becomes_of_it(start, procedural):
+    server = start()
+    folder = server.data / "postings"
+
+    def segments():
+        return {path.name: path.stat().st_ino for path in folder.iterdir()}
+
+    collection = filled(server.collection(), "plane")
+    for n, path in enumerate(procedural[:SEGMENT - 1]):
+        collection.put(f"s{n}", path.read_bytes())
+    written = until(segments)
+    server.restart(signal.SIGKILL)
+    assert source_of_fragment(server.collection()) == ["plane"]
+    assert segments() == written, "it is loaded, not built again"
+
+    server.stop()
+    [damaged] = folder.iterdir()
+    damaged.write_bytes(damaged.read_bytes()[:-1])
+    shutil.copy(damaged, folder / "999-0-5-1")
+    server.start()
+    collection = server.collection()
+    assert source_of_fragment(collection) == ["plane"]
+    until(lambda: segments().keys() == written.keys())
+
+    collection.put("plane", sample("vase.stl"))
+    assert "plane" not in source_of_fragment(collection)
+    for n in range(SEGMENT // 2):
+        collection.call("DELETE", f"/shapes/s{n}")
+    [name] = until(lambda: len(now := segments()) == 1 and now.keys() - written.keys())
+    assert (folder / name).stat().st_size < SEGMENT / 2 * 14_000
+    kept = procedural[SEGMENT - 2].read_bytes()
+    assert relations(collection.search(kept, mode="part", limit=1)) == {f"s{SEGMENT - 2}": "identical"}
