@@ -29,3 +29,6 @@ Handler get_livez, get_readyz;
 
 /* metrics.c */
 Handler get_metrics;
+
+/* openapi/openapi.c */
+Handler get_openapi;

@@ -11,6 +11,7 @@ api_sources = files(
   'keys.c',
   'listener.c',
   'metrics.c',
+  'openapi/openapi.c',
   'parameters.c',
   'rates.c',
   'reply.c',
@@ -19,6 +20,8 @@ api_sources = files(
   'shapes.c',
   'tasks.c',
 )
+
+api_sources += embed.process('openapi/operations.json', 'openapi/parameters.json', 'openapi/schemas.json')
 
 api = declare_dependency(dependencies: api_deps,
   link_with: static_library('api', api_sources, dependencies: api_deps))

@@ -44,6 +44,7 @@ const Route ROUTES[] = {
     {"DELETE", "/v1/keys/{id}",          delete_key,        ROLE_ADMIN,  .needs = NEEDS_NO_BOUNDS},
     {"GET",    "/v1/access",             get_access,        .role = ROLE_SEARCH},
     {"GET",    "/metrics",               get_metrics,       ROLE_ADMIN,  .needs = NEEDS_NO_BOUNDS},
+    {"GET",    "/openapi.json",          get_openapi,       .role = ROLE_NONE},
     {"GET",    "/livez",                 get_livez,         .role = ROLE_NONE},
     {"GET",    "/readyz",                get_readyz,        .role = ROLE_NONE},
     {0},
@@ -90,6 +91,10 @@ static bool decode(Request *request, const char *escaped, const char **out) {
                                      "starting with a dot. Any "
                                      "text may go in the parameter name",
                                      escaped);
+}
+
+char **route_parameters(const Route *route) {
+    return g_strsplit(route->parameters ? route->parameters : "", " ", 0);
 }
 
 const char *route_verbs(Request *request) {

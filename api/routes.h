@@ -35,3 +35,6 @@ bool route_find(Request *request);
 
 /* The verbs of the request's path, for an Allow header. */
 const char *route_verbs(Request *request);
+
+/* The names of its parameters, for g_strfreev. */
+char **route_parameters(const Route *route);

@@ -8,14 +8,7 @@
 static const double LARGEST_SIZE_WITHIN = 100;
 
 static bool read_method(Request *request, SearchOptions *options) {
-    const char **names = NULL;
-    uint32_t count = 0;
-    *APPEND(&request->arena, names, count) = "auto";
-    for (MethodId id = 0; id < METHOD_COUNT; id++)
-        for (const Measure *measure = method_at(id) ? method_at(id)->measures : NULL;
-             measure && measure->name; measure++)
-            *APPEND(&request->arena, names, count) = measure->name;
-    *APPEND(&request->arena, names, count) = NULL;
+    const char **names = measure_names(&request->arena);
     int choice = 0;
     if (!parameter_choice(request, "method", names, &choice))
         return false;

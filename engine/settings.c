@@ -24,13 +24,6 @@ const char *choices_listed(const char *const *choices, Arena *arena) {
     return list ? list : "nothing";
 }
 
-MethodId method_named(const char *name) {
-    MethodId id = 0;
-    while (id < METHOD_COUNT && !(method_at(id) && strcmp(method_at(id)->name, name) == 0))
-        id++;
-    return id;
-}
-
 /* The names of the methods that rank, which come first in the table. */
 typedef struct {
     const char *at[METHOD_COUNT + 1];
@@ -39,7 +32,7 @@ typedef struct {
 static MethodNames ranking_methods(void) {
     MethodNames names = {0};
     for (MethodId id = 0; id < METHOD_KEYPOINTS; id++)
-        names.at[id] = method_at(id) ? method_at(id)->name : "";
+        names.at[id] = method_at(id)->name;
     return names;
 }
 
@@ -183,7 +176,7 @@ static bool parse_one(const char *name, json_t *value, Settings *settings, Error
 bool settings_parse(json_t *given, Settings *out, Error *error) {
     *out = (Settings){.methods = METHOD_BIT(METHOD_KEYPOINTS) - 1, .modes = (1u << MODE_COUNT) - 1};
     for (MethodId id = 0; id < METHOD_COUNT; id++)
-        out->of[id] = settings_standard(method_at(id) ? method_at(id)->settings : NULL);
+        out->of[id] = settings_standard(method_at(id)->settings);
     const char *name;
     json_t *value;
     json_object_foreach (given, name, value)
@@ -199,7 +192,7 @@ json_t *settings_show(const Settings *settings) {
                   SPLITS[settings->split_parts], "methods", show_choices(names.at, settings->methods),
                   "modes", show_choices(MODE_NAMES, settings->modes));
     for (MethodId id = 0; id < METHOD_COUNT; id++)
-        if (method_at(id) && method_at(id)->settings)
+        if (method_at(id)->settings)
             json_object_set_new(shown, method_at(id)->name,
                                 method_settings_show(method_at(id), &settings->of[id]));
     return shown;
@@ -214,7 +207,5 @@ MethodSet settings_signed(const Settings *settings) {
     MethodSet set = 0;
     for (Mode mode = 0; mode < MODE_COUNT; mode++)
         set |= settings->modes >> mode & 1 ? NEEDED[mode] : 0;
-    for (MethodId id = 0; id < METHOD_COUNT; id++)
-        set &= method_at(id) ? set : ~METHOD_BIT(id);
     return set;
 }

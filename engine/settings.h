@@ -32,9 +32,6 @@ json_t *method_settings_show(const Method *method, const MethodSettings *setting
 bool method_settings_agree(const Method *method, const MethodSettings *a, const MethodSettings *b,
                            bool words_only);
 
-/* METHOD_COUNT where there is none. */
-MethodId method_named(const char *name);
-
 /* The place of `name`, which may be NULL, in a list that ends with NULL; or -1. */
 int choice_named(const char *const *choices, const char *name);
 

@@ -4,6 +4,7 @@
 #include "core/rank/auto.h"
 #include "engine/generations.h"
 #include "engine/search.h"
+#include "engine/settings.h"
 #include "server/engine_options.h"
 #include "server/eval_report.h"
 #include "server/eval_scores.h"
@@ -27,15 +28,6 @@ typedef struct {
     uint32_t method_count, depth;
 } Plan;
 
-static const char *known_methods(Arena *arena) {
-    const char *list = "auto";
-    for (MethodId id = 0; id < METHOD_COUNT; id++)
-        for (const Measure *measure = method_at(id) ? method_at(id)->measures : NULL;
-             measure && measure->name; measure++)
-            list = arena_printf(arena, "%s, %s", list, measure->name);
-    return list;
-}
-
 static bool read_methods(const Invocation *invocation, Plan *plan, MethodSet *needed) {
     Arena *arena = invocation->arena;
     for (const char **text = option_texts(invocation, "method"); *text; text++)
@@ -43,7 +35,7 @@ static bool read_methods(const Invocation *invocation, Plan *plan, MethodSet *ne
             MethodId id = METHOD_COUNT;
             if (!g_str_equal(name, "auto") && !measure_named(name, &id))
                 return FAIL(invocation->error, ERROR_INVALID_SETTING, "there is no method \"%.60s\": try %s",
-                            name, known_methods(arena));
+                            name, choices_listed(measure_names(arena), arena));
             *needed |= id < METHOD_COUNT ? METHOD_BIT(id) : AUTO_METHODS;
             *APPEND(arena, plan->methods, plan->method_count) = name;
         }

@@ -23,7 +23,7 @@ static int64_t known_version(Db *db, uint32_t count) {
 void schema_migrate(Db *db, const Bytes *steps, uint32_t count) {
     for (int64_t version = known_version(db, count); version < count && !db->error.code; version++) {
         g_autofree char *sql =
-            g_strdup_printf("BEGIN; %.*s; PRAGMA application_id = %d; PRAGMA user_version = %ld; COMMIT",
+            g_strdup_printf("BEGIN; %.*s\n; PRAGMA application_id = %d; PRAGMA user_version = %ld; COMMIT",
                             (int)steps[version].size, steps[version].data, APPLICATION_ID, version + 1);
         db_script(db, sql);
     }

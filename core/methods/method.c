@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-__attribute__((weak)) extern const Method SPECTRAL_METHOD, HARMONIC_METHOD, VIEWS_METHOD, INTRINSIC_METHOD,
+extern const Method SPECTRAL_METHOD, HARMONIC_METHOD, VIEWS_METHOD, INTRINSIC_METHOD,
     KEYPOINTS_METHOD;
 
 const Method *method_at(MethodId id) {
@@ -14,9 +14,27 @@ const Method *method_at(MethodId id) {
     return METHODS[id];
 }
 
+MethodId method_named(const char *name) {
+    MethodId id = 0;
+    while (id < METHOD_COUNT && strcmp(method_at(id)->name, name) != 0)
+        id++;
+    return id;
+}
+
+const char **measure_names(Arena *arena) {
+    const char **names = NULL;
+    uint32_t count = 0;
+    *APPEND(arena, names, count) = "auto";
+    for (MethodId id = 0; id < METHOD_COUNT; id++)
+        for (const Measure *measure = method_at(id)->measures; measure && measure->name; measure++)
+            *APPEND(arena, names, count) = measure->name;
+    *APPEND(arena, names, count) = NULL;
+    return names;
+}
+
 const Measure *measure_named(const char *name, MethodId *method) {
     for (*method = 0; *method < METHOD_COUNT; ++*method)
-        for (const Measure *measure = method_at(*method) ? method_at(*method)->measures : NULL;
+        for (const Measure *measure = method_at(*method)->measures;
              measure && measure->name; measure++)
             if (strcmp(measure->name, name) == 0)
                 return measure;

@@ -78,8 +78,13 @@ typedef struct {
     Bytes of[METHOD_COUNT];
 } Signatures;
 
-/* NULL for a method that this build lacks. */
 const Method *method_at(MethodId id);
+
+/* METHOD_COUNT where there is none. */
+MethodId method_named(const char *name);
+
+/* "auto" and the name of each measure, ended by NULL. */
+const char **measure_names(Arena *arena);
 
 /* The measure of that name and its method, or NULL. */
 const Measure *measure_named(const char *name, MethodId *method);

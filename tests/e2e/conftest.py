@@ -48,3 +48,14 @@ def procedural(tmp_path_factory):
     folder = tmp_path_factory.mktemp("procedural")
     subprocess.run([BUILD / "tools" / "make-shapes", folder, "110", "900000"], check=True)
     return sorted(folder.glob("*/*.ply"))
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    """A file system of 16 MB."""
+    folder = tmp_path / "disk"
+    folder.mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", folder], capture_output=True).returncode:
+        pytest.skip("mounting a tmpfs needs root")
+    yield folder
+    subprocess.run(["umount", "--lazy", folder], check=True)

@@ -6,8 +6,10 @@ import signal
 import subprocess
 import time
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import requests
+from contract import Contract
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SHAPESEEK_BUILD", ROOT / "build")).resolve()
@@ -50,6 +52,8 @@ def error_of(reply, status):
 class Client:
     """Requests under one address. Keywords that `requests` does not know are the query's parameters."""
 
+    contract = None
+
     def __init__(self, url, key=None):
         self.url, self.key = url, key
 
@@ -57,8 +61,11 @@ class Client:
         headers = ({"Authorization": f"Bearer {self.key}"} if self.key else {}) | (headers or {})
         with requests.Session() as session:
             session.trust_env = False
-            return session.request(verb, self.url + path, data=data, headers=headers, files=files, json=json,
-                                   params=parameters, timeout=2 * PATIENCE)
+            reply = session.request(verb, self.url + path, data=data, headers=headers, files=files, json=json,
+                                    params=parameters, timeout=2 * PATIENCE)
+        if Client.contract:
+            Client.contract.check(verb, urlsplit(reply.url).path, reply)
+        return reply
 
     def call(self, verb, path="", data=None, **options):
         """The JSON of a request that must succeed."""
@@ -106,6 +113,7 @@ class Server(Client):
         started = until(lambda: self.events("listening") or self.process.poll() is not None)
         assert self.process.poll() is None, self.log_path.read_text()
         self.url = started[0]["url"]
+        Client.contract = Client.contract or Contract(self.get("/openapi.json"))
 
     def events(self, message):
         lines = [line for line in self.log_path.read_text().splitlines(True) if line.endswith("}\n")]

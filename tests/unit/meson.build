@@ -7,6 +7,7 @@ unit_tests = [
   'part_search',
   'procedural',
   'retrieval',
+  'store',
   'verdict',
 ]
 vector_tests = [
@@ -22,7 +23,7 @@ fixtures = static_library('fixtures', 'fixtures.c', 'machine_parts.c',
   dependencies: core, build_by_default: false)
 foreach name : unit_tests + vector_tests
   program = executable('test_' + name, 'test_@0@.c'.format(name),
-    link_with: fixtures, dependencies: [core, cmocka], build_by_default: false)
+    link_with: fixtures, dependencies: [name == 'store' ? engine : core, cmocka], build_by_default: false)
   foreach level : name in vector_tests ? simd_levels.keys() : ['best']
     test(name + '-' + level, program, protocol: 'tap', timeout: 300, workdir: meson.project_source_root(),
       env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP', 'OPENBLAS_NUM_THREADS': '1', 'SHAPESEEK_SIMD': level})

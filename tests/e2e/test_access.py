@@ -1,0 +1,188 @@
+"""Keys, and a server without any."""
+
+import json
+
+import pytest
+from harness import Client, Server, error_of, run
+from meshes import box
+
+COLLECTION = "/v1/collections/{collection}"
+SHAPE = COLLECTION + "/shapes/{id}"
+DISMISSAL = COLLECTION + "/duplicates/{id}/dismissal"
+
+# For each route: the least role, and what else a key needs.
+RULES = {
+    ("PUT", SHAPE): "write",
+    ("GET", SHAPE): "search",
+    ("PATCH", SHAPE): "write",
+    ("DELETE", SHAPE): "write",
+    ("GET", SHAPE + "/file"): "search geometry",
+    ("GET", SHAPE + "/thumbnail.png"): "search",
+    ("GET", SHAPE + "/preview.glb"): "search geometry",
+    ("GET", SHAPE + "/signatures"): "search",
+    ("GET", SHAPE + "/similar"): "search",
+    ("GET", SHAPE + "/compare/{other}"): "search geometry",
+    ("POST", COLLECTION + "/compare"): "search geometry",
+    ("POST", COLLECTION + "/search"): "search",
+    ("POST", COLLECTION + "/shapes"): "write",
+    ("GET", COLLECTION + "/shapes"): "search",
+    ("DELETE", COLLECTION + "/shapes"): "write",
+    ("GET", COLLECTION + "/sources"): "write",
+    ("POST", COLLECTION + "/duplicates"): "write",
+    ("GET", COLLECTION + "/duplicates"): "search",
+    ("PUT", DISMISSAL): "write",
+    ("DELETE", DISMISSAL): "write",
+    ("POST", COLLECTION + "/train"): "write unfiltered",
+    ("GET", COLLECTION): "search",
+    ("PUT", COLLECTION): "write unfiltered",
+    ("DELETE", COLLECTION): "admin unfiltered",
+    ("GET", "/v1/collections"): "search",
+    ("POST", "/v1/thumbnail.png"): "search",
+    ("POST", "/v1/preview.glb"): "search",
+    ("GET", "/v1/tasks"): "write",
+    ("GET", "/v1/tasks/{id}"): "write",
+    ("DELETE", "/v1/tasks/{id}"): "write",
+    ("GET", "/v1/keys"): "admin unfiltered unbound",
+    ("POST", "/v1/keys"): "admin unfiltered unbound",
+    ("DELETE", "/v1/keys/{id}"): "admin unfiltered unbound",
+    ("GET", "/v1/access"): "search",
+    ("GET", "/metrics"): "admin unfiltered unbound",
+    ("GET", "/livez"): "public",
+    ("GET", "/readyz"): "public",
+    ("GET", "/openapi.json"): "public",
+}
+KEYS = {
+    "search": {"role": "search", "geometry": True},
+    "write": {"role": "write", "geometry": True},
+    "admin": {"role": "admin"},
+    "no geometry": {"role": "admin", "geometry": False},
+    "elsewhere": {"role": "admin", "collections": ["other"]},
+    "filtered": {"role": "admin", "filter": "metadata.owner = ada"},
+    "expired": {"role": "admin", "expires_at": "2020-01-01"},
+    "revoked": {"role": "admin"},
+}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """A server where Ada has the shape `mine`, and Bob two copies of it that she must never hear of."""
+    server = Server(tmp_path_factory.mktemp("site"), "--cors-origins", "https://app.example", key="first")
+    made = {name: server.call("POST", "/v1/keys", json=wishes) for name, wishes in KEYS.items()}
+    server.call("DELETE", f"/v1/keys/{made['revoked']['id']}")
+    server.keys = {name: key["key"] for name, key in made.items()}
+    server.collection("site").put("secret", box(), {"owner": "bob"})
+    server.collection("site").put("secret2", box(), {"owner": "bob"})
+    server.collection("site").put("mine", box(), {"owner": "ada"})
+    server.collection("site").call("POST", "/duplicates")
+    yield server
+    server.stop()
+
+
+def attempt(site, key, verb, path, collection="site", shape="secret", other="secret2"):
+    """A request that would succeed for the admin, as far as one can."""
+    if path == DISMISSAL and collection == "site":
+        shape = site.collection("site").get("/duplicates")["groups"][0]["id"]
+    shape = "1" if "/tasks/" in path else shape
+    body, parameters = {"PUT": box(), "POST": box(), "PATCH": b"{}"}.get(verb), {}
+    if (verb, path) == ("DELETE", COLLECTION + "/shapes"):
+        parameters = {"filter": "id = secret"}
+    if path == COLLECTION + "/compare":
+        parameters = {"before": shape}
+    return Client(site.url, site.keys.get(key)).send(verb, path.format(collection=collection, id=shape, other=other), body, **parameters)
+
+
+def test_every_route_has_a_rule_and_is_described(site):
+    assert set(site.contract.operations) == set(RULES)
+    for operation in site.contract.operations.values():
+        assert operation["operationId"] and operation["summary"] and len(operation["responses"]) > 1
+        assert all("schema" in parameter for parameter in operation["parameters"])
+
+
+@pytest.mark.parametrize("verb, path", RULES)
+def test_a_route_refuses_exactly_the_keys_that_its_rule_says(site, verb, path):
+    role, *needs = RULES[verb, path].split()
+    if role == "public":
+        assert attempt(site, None, verb, path, shape="x").status_code not in (401, 403)
+        return
+    refused = {None: 401, "revoked": 401, "expired": 401}
+    refused |= dict.fromkeys(["search", "write", "admin"][:["search", "write", "admin"].index(role)], 403)
+    refused |= {"no geometry": 403} if "geometry" in needs else {}
+    refused |= {"filtered": 403} if "unfiltered" in needs else {}
+    refused |= {"elsewhere": 403} if "unbound" in needs or "{collection}" in path else {}
+    assert {key: attempt(site, key, verb, path).status_code for key in refused} == refused
+    assert attempt(site, role, verb, path, collection="spare", shape="x").status_code not in (401, 403)
+
+
+@pytest.mark.parametrize("verb, path", [route for route in RULES if "public" not in RULES[route]])
+def test_a_shape_outside_a_keys_filter_is_absent_from_every_route(site, verb, path):
+    admin = site.collection("site")
+    before = admin.get("/shapes"), admin.get("/duplicates")["groups"]
+    reply = attempt(site, "filtered", verb, path, other="mine")
+    if "{id}" in path or "compare" in path:
+        assert reply.status_code in (403, 404)
+        assert reply.status_code == 404 or (verb, path) == ("PUT", SHAPE) or "unfiltered" in RULES[verb, path]
+    else:
+        assert b"secret" not in reply.content and b"bob" not in reply.content
+    assert (admin.get("/shapes"), admin.get("/duplicates")["groups"]) == before
+
+
+def test_a_filtered_key_counts_finds_and_writes_only_its_own(site):
+    ada = site.collection("site", site.keys["filtered"])
+    assert ada.get()["shapes"] == 1 and ada.ids(filter="id = secret OR id = mine") == ["mine"]
+    assert ada.send("GET", "/shapes/mine/compare/secret").status_code == 404
+    for mode in ("similar", "copy", "part"):
+        assert [result["id"] for result in ada.search(box(), mode=mode)] == ["mine"]
+    assert [match["id"] for match in ada.put("new", box(), {"owner": "ada"}, check="copy,part")["matches"]] == ["mine"]
+    assert ada.send("PUT", "/shapes/secret", box(), metadata='{"owner": "ada"}').status_code == 403
+    assert ada.send("PATCH", "/shapes/new", json={"metadata": {"owner": "bob"}}).status_code == 403
+    ada.call("DELETE", "/shapes/new")
+
+
+def test_a_key_for_other_collections_hears_nothing_of_this_one(site):
+    stranger = Client(site.url, site.keys["elsewhere"])
+    assert stranger.get("/v1/collections")["collections"] == []
+    assert stranger.get("/v1/tasks", collection="site")["tasks"] == []
+    assert [stranger.send(verb, "/v1/tasks/1").status_code for verb in ("GET", "DELETE")] == [404, 404]
+
+
+def test_secrets_are_neither_listed_nor_stored_nor_logged(site):
+    written = b"".join(path.read_bytes() for path in [*site.data.glob("shapeseek.db*"), site.log_path])
+    listed = json.dumps(site.get("/v1/keys"))
+    assert not [secret for secret in site.keys.values() if secret.encode() in written or secret in listed]
+
+
+@pytest.mark.parametrize("wishes", [{}, {"role": "boss"}, {"role": "search", "colections": ["a"]}, {"role": "search", "filter": ""},
+                                    {"role": "search", "collections": []}, {"role": "search", "expires_at": "soon"}])
+def test_a_key_that_might_reach_further_than_was_meant_is_refused(site, wishes):
+    assert site.send("POST", "/v1/keys", json=wishes).status_code == 400
+
+
+def test_only_listed_origins_may_read_replies(site):
+    asked = {"Origin": "https://app.example", "Access-Control-Request-Method": "PUT"}
+    reply = Client(site.url).send("OPTIONS", "/v1/collections/site/shapes/a", headers=asked)
+    assert reply.status_code == 204 and "PUT" in reply.headers["Access-Control-Allow-Methods"]
+    assert Client(site.url).send("GET", "/v1/keys", headers=asked).headers["Access-Control-Allow-Origin"] == asked["Origin"]
+    reply = site.send("GET", "/v1/keys", headers={"Origin": "https://app.example.evil"})
+    assert "Access-Control-Allow-Origin" not in reply.headers
+
+
+@pytest.mark.parametrize("headers", [
+    {"Origin": "https://evil.example"}, {"Origin": "null"}, {"Origin": "http://localhost:1"}, {"Sec-Fetch-Site": "cross-site"},
+    {"Host": "rebound.example"}, {"Host": "127.0.0.1.evil.example"}, {"X-Forwarded-For": "203.0.113.9"}, {"Via": "1.1 proxy"}])
+def test_without_a_key_only_the_machines_own_users_are_answered(server, headers):
+    assert "SHAPESEEK_ADMIN_KEY" in error_of(server.send("GET", "/v1/collections", headers=headers), 403)["message"]
+    assert server.get("/readyz", headers=headers)
+    assert server.get("/v1/collections", headers={"Origin": server.url, "Sec-Fetch-Site": "same-origin"})
+
+
+def test_without_a_key_the_server_stays_on_loopback(tmp_path):
+    done = run("serve", "--data", tmp_path, "--listen", "0.0.0.0:0")
+    assert done.returncode == 1 and "SHAPESEEK_ADMIN_KEY" in done.stderr
+
+
+def test_the_first_key_locks_the_server_and_revoking_it_does_not_open_it(start):
+    server = start()
+    made = server.call("POST", "/v1/keys", json={"role": "admin"})
+    assert server.send("GET", "/v1/collections").status_code == 401
+    Client(server.url, made["key"]).call("DELETE", f"/v1/keys/{made['id']}")
+    assert server.send("GET", "/v1/collections").status_code == 401
