@@ -122,7 +122,8 @@ def test_a_shape_outside_a_keys_filter_is_absent_from_every_route(site, verb, pa
         assert reply.status_code in (403, 404)
         assert reply.status_code == 404 or (verb, path) == ("PUT", SHAPE) or "unfiltered" in RULES[verb, path]
     else:
-        assert b"secret" not in reply.content and b"bob" not in reply.content
+        telltale = b"secret2" if path == "/v1/tasks" else b"secret"  # her tasks quote the ids that she tried
+        assert telltale not in reply.content and b"bob" not in reply.content
     assert (admin.get("/shapes"), admin.get("/duplicates")["groups"]) == before
 
 
