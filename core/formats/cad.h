@@ -9,6 +9,9 @@ bool is_cad(Bytes file);
 /* "step", "iges" or NULL, for a file that is not compressed. */
 const char *cad_format(Bytes file);
 
-/* What is checked of a STEP file before Open CASCADE gets it: that it is whole, and that its assemblies
+/* A STEP file as Open CASCADE wants it: without a byte-order mark, and in capitals outside its strings. */
+Bytes step_normalised(Bytes file, Arena *arena);
+
+/* What is checked of such a file before Open CASCADE gets it: that it is whole, and that its assemblies
  * neither contain themselves nor place more copies than the limit. */
 bool step_check(Bytes file, Arena *arena, Error *error);

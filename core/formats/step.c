@@ -25,8 +25,23 @@ static bool product_node(Scene *scene, int64_t reference, uint32_t *out) {
     return scene_node_called(scene, id, out);
 }
 
+Bytes step_normalised(Bytes file, Arena *arena) {
+    Text text = text_of(file);
+    size_t size = text.end - text.at;
+    uint8_t *copy = NEW_COPY(arena, uint8_t, size, text.at);
+    bool in_string = false, in_comment = false;
+    for (size_t i = 0; i < size; i++) {
+        if (!in_string && i > 0 && copy[i] == (in_comment ? '/' : '*') && copy[i - 1] == (in_comment ? '*' : '/'))
+            in_comment = !in_comment;
+        in_string ^= !in_comment && copy[i] == '\'';
+        if (!in_string && copy[i] >= 'a' && copy[i] <= 'z')
+            copy[i] -= 'a' - 'A';
+    }
+    return bytes_of(copy, size);
+}
+
 bool step_check(Bytes file, Arena *arena, Error *error) {
-    if (!bytes_contain(file, "END-ISO-10303-21") && !bytes_contain(file, "end-iso-10303-21"))
+    if (!bytes_contain(file, "END-ISO-10303-21"))
         return FAIL(error, ERROR_MESH_TRUNCATED,
                     "the file is cut off: it lacks its last line, END-ISO-10303-21");
     Scene scene = scene_new(arena, error);

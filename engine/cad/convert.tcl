@@ -1,14 +1,17 @@
 # Meshes the STEP or IGES file $env(INPUT), in occt-draw. It writes $env(OUTPUT) in the form that core/formats/cad.c
 # reads, or $env(FAILURE): occt-draw's exit status is always 0. No text of the file is ever read as Tcl.
 
-# The chord error as a share of a part's diagonal, the angle between facets in degrees, and the algorithm. The mesher
-# drops a face now and then, and seldom the same one twice, so the later rows are for parts with holes.
-set ATTEMPTS {
-    0.0002  20 watson
-    0.00013 15 watson
-    0.00031 25 watson
-    0.0002  20 delabella
-    0.00003 10 watson
+# The chord error as a share of a part's diagonal, and the angle between facets in degrees.
+set SAG 0.0002
+set ANGLE 20
+
+# The mesher drops a face or a piece of one now and then, without a word. Such a part is tried again: each row is a
+# command that makes `trial` from `part`, a factor on the chord error, and an angle.
+set RETRIES {
+    {DT_SplitAngle trial part 90} 1    20
+    {tcopy part trial}            0.15 10
+    {nurbsconvert trial part}     1    20
+    {tcopy part trial}            5    30
 }
 
 # Merging faces makes a smaller file, but parts the copies of a product that differ in colour.
@@ -50,42 +53,42 @@ proc read_input {input format has_walls} {
     return $lines
 }
 
-proc count_in {text what} {
-    expr {[regexp "(\\d+) $what" $text - count] ? $count : 0}
-}
-
-# Meshes the shape `part`, and returns how many of its faces have no triangles.
-proc attempt {diagonal sag angle algorithm} {
-    global part
-    tclean part
-    catch {incmesh part [expr {$sag * $diagonal}] -angular $angle -algo $algorithm}
-    count_in [trinfo part] "empty faces"
+# Returns how many faces have no triangles, or triangles that leave some of their points out.
+proc mesh_shape {name chord angle} {
+    upvar #0 $name shape
+    tclean shape
+    catch {incmesh shape $chord -angular $angle}
+    set faulty {}
+    foreach {- empty broken} [regexp -all -inline {face (\d+) has no triangulation|\{(\d+) \d+\}} [tricheck shape]] {
+        dict set faulty $empty$broken {}
+    }
+    dict size $faulty
 }
 
 # Each part is meshed to its own size, so that it comes out as it does from a file of its own.
-proc mesh_part {} {
-    global part
+proc mesh_part {label} {
+    global Document part trial
     lassign [bounding part -finitePart -noDraw] x0 y0 z0 x1 y1 z1
-    set diagonal [expr {hypot(hypot($x1 - $x0, $y1 - $y0), $z1 - $z0)}]
-    set fewest Inf
-    foreach {sag angle algorithm} $::ATTEMPTS {
-        set empty [attempt $diagonal $sag $angle $algorithm]
-        if {$empty == 0} {
-            return 0
+    set chord [expr {$::SAG * hypot(hypot($x1 - $x0, $y1 - $y0), $z1 - $z0)}]
+    set fewest [mesh_shape part $chord $::ANGLE]
+    foreach {repair factor angle} $::RETRIES {
+        if {$fewest == 0} {
+            break
         }
-        if {$empty < $fewest} {
-            set fewest $empty
-            set best [list $sag $angle $algorithm]
+        tcopy part part ;# so that no retry touches the faces that the document has
+        if {![catch $repair] && [set faulty [mesh_shape trial [expr {$factor * $chord}] $angle]] < $fewest} {
+            set fewest $faulty
+            XSetShape Document $label trial
         }
     }
-    attempt $diagonal {*}$best
+    return $fewest
 }
 
-# Returns the numbers of faces, and of those that stayed empty.
+# Returns the numbers of faces, and of those that stayed faulty.
 proc mesh_parts {} {
     global Document part
     set faces 0
-    set empty 0
+    set faulty 0
     foreach label [XGetTopLevelShapes Document] {
         if {[string match "*an Assembly*" [XLabelInfo Document $label]] || [catch {XGetShape part Document $label}]} {
             continue
@@ -93,10 +96,10 @@ proc mesh_parts {} {
         regexp {FACE\s*:\s*(\d+)} [nbshapes part] - count
         if {$count > 0} {
             incr faces $count
-            incr empty [mesh_part]
+            incr faulty [mesh_part $label]
         }
     }
-    list $faces $empty
+    list $faces $faulty
 }
 
 proc convert_file {input format has_walls output} {
@@ -104,19 +107,18 @@ proc convert_file {input format has_walls output} {
     if {[catch {read_input $input $format $has_walls} lines] || [catch {XGetTopLevelShapes Document}]} {
         fail mesh_invalid "Open CASCADE finds no shape in this [string toupper $format] file: it is damaged or cut off"
     }
-    lassign [mesh_parts] faces empty
-    if {$faces == $empty && [lsearch $lines "missing *"] < 0} {
-        fail mesh_no_surface [expr {$faces ? "Open CASCADE could mesh none of the file's $faces faces"
-                                           : "the file has no surfaces: at most curves, points or a drawing"}]
+    lassign [mesh_parts] faces faulty
+    if {$faces == 0 && [lsearch $lines "missing *"] < 0} {
+        fail mesh_no_surface "the file has no surfaces: at most curves, points or a drawing"
     }
-    if {$empty > 0} {
-        lappend lines "warning $empty of $faces faces could not be meshed, and are missing"
+    if {$faulty > 0} {
+        lappend lines "warning $faulty of $faces faces could not be meshed, and are missing in whole or in part"
     }
-    if {$faces > $empty} {
+    if {$faces > 0} {
         WriteGltf Document model.glb -mergeFaces [expr {$faces > $::MOST_LOOSE_FACES}] -systemCoordSys Yup -nodeNameFormat product
     }
     write_text $output [join [list "shapeseek-cad $format" {*}$lines "" ""] \n]
-    if {$faces > $empty} {
+    if {$faces > 0} {
         set from [open model.glb rb]
         set to [open $output ab]
         fcopy $from $to

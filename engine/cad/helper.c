@@ -48,8 +48,9 @@ static bool become_occt(__attribute__((unused)) void *context, Arena *arena, Err
     if (is_compressed(file) && !unpack_file(file, arena, &file, error))
         return false;
     const char *format = cad_format(file);
-    if ((g_strcmp0(format, "step") == 0 && !step_check(file, arena, error)) ||
-        !write_file(name, file, error) || !write_file(SCRIPT, embedded_convert_tcl(), error))
+    if (g_strcmp0(format, "step") == 0 && !step_check(file = step_normalised(file, arena), arena, error))
+        return false;
+    if (!write_file(name, file, error) || !write_file(SCRIPT, embedded_convert_tcl(), error))
         return false;
 
     char *environment[] = {arena_printf(arena, "INPUT=%s", name),

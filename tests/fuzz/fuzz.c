@@ -97,7 +97,7 @@ FUZZ(any) {
     if (is_archive(input))
         return archive_walk(input, visit_entry, NULL, arena, error);
     looks_like_model(input, NULL);
-    return is_cad(input) ? step_check(input, arena, error)
+    return is_cad(input) ? step_check(step_normalised(input, arena), arena, error)
                          : read_with(read_model, input, arena, &(Reading){0}, error);
 }
 
