@@ -206,7 +206,7 @@ static bool visit_element(void *context, const XmlElement *element, Error *error
     return strcmp(element->name, "item") != 0 || read_placement(reading, SCENE_ROOT, element, error);
 }
 
-/* Slicers give the type "other" to modifiers and support blockers. A few writers give it to all. */
+/* An object of the type "other" is not to be built. A few writers give that type to all. */
 static void drop_aids(Reading3mf *reading) {
     SceneNode *nodes = reading->model.scene.nodes;
     bool has_model = false;

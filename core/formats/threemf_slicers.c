@@ -1,6 +1,6 @@
-/* The settings that slicers keep beside a 3MF's model. Both kinds list <object id> with a <metadata
- * key="name">. PrusaSlicer's also cuts an object's triangles into <volume firstid lastid>, of which some only
- * steer the slicing. */
+/* The settings that slicers keep beside a 3MF's model. Both kinds list <object id> with a <metadata key="name">, and
+ * say which of its volumes only steer the slicing: PrusaSlicer's in <volume firstid lastid>, a run of the object's
+ * triangles; Bambu Studio's and OrcaSlicer's in <part subtype>, one for each of its components. */
 #include "core/formats/threemf.h"
 
 #include "core/base/table.h"
@@ -10,6 +10,8 @@ typedef struct {
     SceneNode *object;
     uint32_t first, end; /* the triangles of the latest volume that have not been dropped */
     GHashTable *seen;    /* objects */
+    uint32_t component; /* the next */
+    uint32_t nothing; /* a node without faces */
 } Settings;
 
 enum { OBJECT_DEPTH = 1 };
@@ -28,20 +30,34 @@ static void enter_volume(Settings *settings, const XmlElement *element) {
     settings->end = is_sound ? last + 1 : settings->end;
 }
 
+static void enter_part(Settings *settings, const XmlElement *element) {
+    const char *kind = xml_attribute(element, "subtype");
+    SceneNode *object = settings->object;
+    if (settings->component == object->child_count)
+        return;
+    if (kind && !equals(kind, "normal_part"))
+        object->children[settings->component].node = settings->nothing;
+    settings->component++;
+}
+
+static void enter_object(Settings *settings, const XmlElement *element) {
+    const char *id = equals(element->name, "object") ? xml_attribute(element, "id") : NULL;
+    SceneNode *object = threemf_root_object(settings->model, id);
+    settings->object = object && g_hash_table_add(settings->seen, object) ? object : NULL;
+    settings->first = settings->end = settings->component = 0;
+}
+
 static bool visit_setting(void *context, const XmlElement *element, __attribute__((unused)) Error *error) {
     Settings *settings = context;
-    if (element->depth == OBJECT_DEPTH) {
-        const char *id = equals(element->name, "object") ? xml_attribute(element, "id") : NULL;
-        SceneNode *object = threemf_root_object(settings->model, id);
-        *settings =
-            (Settings){settings->model, object && g_hash_table_add(settings->seen, object) ? object : NULL,
-                       .seen = settings->seen};
-    }
+    if (element->depth == OBJECT_DEPTH)
+        enter_object(settings, element);
     if (!settings->object)
         return true;
     const char *key = xml_attribute(element, "key"), *value = xml_attribute(element, "value");
     if (equals(element->name, "volume"))
         enter_volume(settings, element);
+    else if (equals(element->name, "part"))
+        enter_part(settings, element);
     else if (element->depth == OBJECT_DEPTH + 1 && equals(key, "name") && value)
         settings->object->name = arena_printf(settings->model->scene.arena, "%s", value);
     else if ((equals(key, "volume_type") && !equals(value, "ModelPart")) ||
@@ -53,9 +69,12 @@ static bool visit_setting(void *context, const XmlElement *element, __attribute_
 
 void threemf_apply_slicer_settings(ThreeMf *model) {
     static const char *const FILES[] = {"Metadata/Slic3r_PE_model.config", "Metadata/model_settings.config"};
+    uint32_t nothing = model->scene.node_count;
+    if (!scene_add_nodes(&model->scene, 1))
+        return;
     for (size_t f = 0; f < COUNT_OF(FILES); f++) {
         int64_t entry = package_find(&model->package, FILES[f]);
-        Settings settings = {.model = model, .seen = table_new(NULL, NULL, NULL, model->scene.arena)};
+        Settings settings = {.model = model, .nothing = nothing, .seen = table_new(NULL, NULL, NULL, model->scene.arena)};
         if (entry != NO_ENTRY) /* the model stands without them, so a fault here is passed over */
             package_parse(&model->package, entry, visit_setting, &settings);
     }
