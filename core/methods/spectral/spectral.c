@@ -42,6 +42,10 @@ static Features describe(const Mesh *mesh, const MethodSettings *settings, Arena
         .literal = is_literal(settings),
     };
     Patches patches = describe_patches(mesh, options, arena);
+    /* Amplitudes fall steeply, and the first few would choose the word alone. So c_k counts √k times. */
+    for (uint32_t s = 0; s < patches.amplitudes.rows; s++)
+        for (uint32_t k = 1; k <= patches.amplitudes.columns; k++)
+            matrix_row(patches.amplitudes, s)[k - 1] *= sqrtf(k);
     return (Features){patches.amplitudes, NEW_COPY(arena, Patches, 1, &patches)};
 }
 
@@ -166,7 +170,7 @@ Bytes embedded_spectral_words(void);
 
 const Method SPECTRAL_METHOD = {
     .name = "spectral",
-    .version = 2,
+    .version = 3,
     .settings = SETTINGS,
     .wants_original = is_literal,
     .describe = describe,
