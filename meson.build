@@ -21,5 +21,8 @@ subdir('api')
 subdir('server')
 shapeseek = executable('shapeseek', server_sources, dependencies: server_deps, install: true)
 
+custom_target('manual', output: 'shapeseek.1', command: [shapeseek, '--manual'], capture: true,
+  install: true, install_dir: get_option('mandir') / 'man1')
+
 subdir('tools')
 subdir('tests')

@@ -48,10 +48,11 @@ static bool read_upload(Request *request, UploadOptions *options, double *wait) 
     for (uint32_t i = 0; i < request->file_count; i++)
         if (!fits(request, "name", request->files[i].name))
             return false;
-    *options = (UploadOptions){.source = parameter(request, "source")};
-    return fits(request, "source", options->source) && read_metadata(request, &options->metadata) &&
-           parameter_unit(request, &options->unit) && read_checks(request, &options->checks) &&
-           parameter_wait(request, wait);
+    *options =
+        (UploadOptions){.source = parameter(request, "source"), .series = parameter(request, "series")};
+    return fits(request, "series", options->series) && fits(request, "source", options->source) &&
+           read_metadata(request, &options->metadata) && parameter_unit(request, &options->unit) &&
+           read_checks(request, &options->checks) && parameter_wait(request, wait);
 }
 
 static unsigned status_of_put(const json_t *shape) {

@@ -1,5 +1,6 @@
 #include <glib.h>
 
+#include "core/base/table.h"
 #include "engine/intake.h"
 #include "engine/shapes.h"
 #include "engine/threads.h"
@@ -14,6 +15,7 @@ typedef struct {
     Run *run;
     UnpackedList files;
     const char **hashes; /* of each file's upload, which for an entry is the archive */
+    const char **ids;    /* of each file, in a series */
     json_t **outcomes;
     atomic_uint done;
 } Batch;
@@ -31,16 +33,43 @@ static const char *id_for(const Call *call, const char *name, const char *sha256
                         sha256_of_text(text).hex);
 }
 
-static json_t *store_file(const Call *call, Run *run, const Unpacked *unpacked, const char *upload,
-                          const char *name) {
+/* By the path inside the archive, so that the archive may be renamed. A path may come more than once. */
+static const char **ids_in_series(const Batch *batch, const char *series) {
+    const Call *call = &batch->run->call;
+    const char *archive =
+        json_text_at(json_array_get(json_object_get(batch->run->input, "files"), 0), "name");
+    const char **ids = NEW(call->arena, const char *, batch->files.count);
+    GHashTable *namesakes = table_new(g_str_hash, g_str_equal, NULL, call->arena);
+    for (uint32_t i = 0; i < batch->files.count; i++) {
+        const char *path = batch->files.at[i].name;
+        path += g_str_has_prefix(path, archive) ? strlen(archive) : 0;
+        if (!g_hash_table_contains(namesakes, path))
+            g_hash_table_insert(namesakes, (void *)path, NEW(call->arena, uint32_t, 1));
+        uint32_t *count = g_hash_table_lookup(namesakes, path);
+        ids[i] = id_for(call, path, arena_printf(call->arena, "%u %s", (*count)++, series));
+    }
+    return ids;
+}
+
+static json_t *store_file(const Call *call, const Batch *batch, uint32_t index, const char *name) {
+    Run *run = batch->run;
+    const Unpacked *unpacked = &batch->files.at[index];
+    const char *upload = batch->hashes[index];
     Intake file = intake_of(run, call->arena);
     file.spool = unpacked->spool;
     file.sha256 = file.spool ? file.spool->sha256.hex : upload;
     file.name = *name ? name : NULL;
-    file.id = id_for(call, name, file.sha256);
+    file.source = json_text_at(run->input, "source");
+    file.id = batch->ids ? batch->ids[index] : id_for(call, name, file.sha256);
     Shape there;
-    if (shape_open(call, file.id, &there))
-        return json_kept(shape_show(&there), call->arena);
+    if (shape_open(call, file.id, &there)) {
+        /* One that has lost its source was since put there by other means. */
+        file.replaces = batch->ids && there.source &&
+                        (!g_str_equal(there.sha256, file.sha256) || there.unit != file.unit);
+        if (!file.replaces)
+            return json_kept(shape_show(&there), call->arena);
+        file.metadata = NULL;
+    }
     file.fd = file.spool ? spool_reopen(file.spool, call->arena, call->error)
                          : files_open(call->engine->store, upload, call->arena, call->error);
     file.bytes = fd_size(file.fd);
@@ -54,9 +83,7 @@ static bool store_step(void *context, uint32_t index, Arena *arena, Error *error
     json_t *name = json_text(unpacked->name);
     json_t *outcome = batch->outcomes[index] = json_pack("{so}", "name", name);
     *error = unpacked->error;
-    json_t *shape =
-        error->code ? NULL
-                    : store_file(&call, batch->run, unpacked, batch->hashes[index], json_string_value(name));
+    json_t *shape = error->code ? NULL : store_file(&call, batch, index, json_string_value(name));
     if (shape)
         json_object_update_new(outcome, json_pack("{ss ss ss*}", "status",
                                                   json_object_get(shape, "replaced") ? "added" : "present",
@@ -106,6 +133,8 @@ static json_t *run_batch(Run *run) {
     Batch batch = {.run = run};
     if (!unpack_all(&batch))
         return NULL;
+    const char *series = json_text_at(run->input, "series");
+    batch.ids = series ? ids_in_series(&batch, series) : NULL;
     batch.outcomes = NEW(call->arena, json_t *, batch.files.count);
     bool done = parallel_each(batch.files.count, 2 * call->engine->options.workers, store_step, &batch, NULL,
                               call->error);
@@ -126,7 +155,7 @@ int64_t shapes_post(const Call *call, const Upload *uploads, uint32_t count, Upl
                               json_pack("{so ss}", "name", json_text(uploads[i].name ? uploads[i].name : ""),
                                         "sha256", spools[i]->sha256.hex));
     }
-    json_t *input =
-        json_pack("{so sO* sf}", "files", files, "metadata", options.metadata, "unit", options.unit);
+    json_t *input = json_pack("{so sO* sf ss* ss*}", "files", files, "metadata", options.metadata, "unit",
+                              options.unit, "source", options.source, "series", options.series);
     return task_submit(call, (Order){&BATCH_TASK, NULL, input, spools, count});
 }

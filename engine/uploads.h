@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     json_t *metadata;   /* optional, and checked */
     const char *source; /* optional */
+    const char *series; /* optional, for `shapes_post` */
     double unit;        /* as in ReadOptions */
     uint32_t checks;    /* a bit for each Mode in which to search with the new shape */
 } UploadOptions;
@@ -20,5 +21,8 @@ typedef struct {
 int64_t shape_put(const Call *call, const char *id, Upload upload, UploadOptions options);
 
 /* Stores each mesh, and each mesh of each archive, under an id made from its name and content. The result is
- * {"files": an outcome for each}, with the number of each outcome. */
+ * {"files": an outcome for each}, with the number of each outcome.
+ *
+ * The uploads of a series are states of one archive. There an id is made from the series and the entry's
+ * path, and an entry that has changed replaces its shape, which keeps its metadata. */
 int64_t shapes_post(const Call *call, const Upload *uploads, uint32_t count, UploadOptions options);

@@ -25,6 +25,7 @@ typedef struct {
     char **arguments; /* those that are no flags */
     uint32_t argument_count;
     json_t *values; /* for each option that has any, a list of strings */
+    json_t *flags;  /* those of them that the command line gave */
     Arena *arena;
     Error *error; /* where a command leaves it set, `main` prints it */
 } Invocation;
@@ -41,12 +42,17 @@ struct Command {
     ExitCode (*run)(const Invocation *invocation);
 };
 
-#define COMMANDS(X)     \
-    X(SERVE_COMMAND)    \
-    X(EVAL_COMMAND)     \
-    X(DESCRIBE_COMMAND) \
-    X(BACKUP_COMMAND)   \
-    X(RESTORE_COMMAND)  \
+#define COMMANDS(X)       \
+    X(SERVE_COMMAND)      \
+    X(IMPORT_COMMAND)     \
+    X(SEARCH_COMMAND)     \
+    X(COMPARE_COMMAND)    \
+    X(DUPLICATES_COMMAND) \
+    X(KEYS_COMMAND)       \
+    X(EVAL_COMMAND)       \
+    X(DESCRIBE_COMMAND)   \
+    X(BACKUP_COMMAND)     \
+    X(RESTORE_COMMAND)    \
     X(CHECK_COMMAND)
 
 #define COMMAND_DECLARATION(name) extern const Command name;
@@ -65,6 +71,7 @@ const char *option_text(const Invocation *invocation, const char *name);
 const char **option_texts(const Invocation *invocation, const char *name);
 
 bool option_on(const Invocation *invocation, const char *name);
+bool option_is_flag(const Invocation *invocation, const char *name);
 
 /* These leave `out` as it is where the option has no value. */
 bool option_number(const Invocation *invocation, const char *name, double least, double most, double *out);

@@ -1,5 +1,9 @@
 #include "server/engine_options.h"
 
+#include <glib.h>
+
+#include "storage/db.h"
+
 enum { MOST_WORKERS = 1024 };
 
 const Option POOL_OPTIONS[] = {
@@ -13,6 +17,11 @@ const Option FOLDER_OPTIONS[] = {
     {"disk-reserve", "SIZE", "256MB", "Free space that uploads leave on its disk"},
     {0},
 };
+
+bool is_data_folder(const char *path) {
+    g_autofree char *database = g_build_filename(path, DATABASE_FILE, NULL);
+    return g_file_test(database, G_FILE_TEST_EXISTS);
+}
 
 bool engine_options_read(const Invocation *invocation, EngineOptions *out) {
     const char *folder = option_text(invocation, "data");

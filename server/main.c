@@ -61,6 +61,10 @@ int main(int count, char **words) {
         puts("shapeseek " SHAPESEEK_VERSION);
         return EXIT_FINE;
     }
+    if (g_str_equal(name, "--manual")) {
+        help_manual(stdout);
+        return EXIT_FINE;
+    }
     if (g_str_equal(name, "--help") || g_str_equal(name, "-h") || g_str_equal(name, "help")) {
         const Command *topic = count > 2 ? command_named(words[2]) : NULL;
         topic ? help_command(topic, stdout) : help_overview(stdout);

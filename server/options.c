@@ -104,6 +104,7 @@ bool invocation_parse(Invocation *invocation, int count, char **words) {
     invocation->values = json_kept(json_object(), invocation->arena);
     if (!read_flags(invocation, options, count, words))
         return false;
+    invocation->flags = json_kept(json_copy(invocation->values), invocation->arena);
     read_environment(invocation, options);
     if (!read_file(invocation))
         return false;
@@ -132,6 +133,10 @@ const char **option_texts(const Invocation *invocation, const char *name) {
 
 bool option_on(const Invocation *invocation, const char *name) {
     return choice_named(SWITCH_WORDS, option_text(invocation, name)) % 2 == 1;
+}
+
+bool option_is_flag(const Invocation *invocation, const char *name) {
+    return json_object_get(invocation->flags, name);
 }
 
 static bool refuse(const Invocation *invocation, const char *name, const char *wanted) {

@@ -5,7 +5,7 @@
 #include "server/engine_options.h"
 
 static const Option OPTIONS[] = {
-    {"listen", "HOST:PORT", "127.0.0.1:7373", "Where to listen; beyond loopback only with a key"},
+    {"listen", "HOST:PORT", STANDARD_ADDRESS, "Where to listen; beyond loopback only with a key"},
     {"admin-key", "KEY", NULL, "A key that may do everything; best given as SHAPESEEK_ADMIN_KEY"},
     {"cors-origins", "LIST", NULL, "Origins whose pages may call the server, with commas between them"},
     {"max-body", "SIZE", "2GiB", "The largest request"},

@@ -28,6 +28,11 @@ const char *printable(const char *text, Arena *arena) {
     return arena_printf(arena, "%s", shown->str);
 }
 
+void print_json(const json_t *value) {
+    SCOPED_ARENA(arena);
+    puts(printable(json_printed(value, &arena), &arena));
+}
+
 bool terminal_is_live(int fd) {
     return isatty(fd) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }

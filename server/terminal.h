@@ -1,11 +1,14 @@
 /* Writing to a terminal. */
 #pragma once
 
-#include "core/base/arena.h"
+#include "core/base/json.h"
 
 /* Any bytes as text that a terminal only shows: what is a control code, or not UTF-8, is written as an
  * escape. */
 const char *printable(const char *text, Arena *arena);
+
+/* One line on standard output, in which the control codes that JSON lets pass are escaped too. */
+void print_json(const json_t *value);
 
 #define ERASE_LINE "\r\033[K"
 

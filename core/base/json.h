@@ -33,3 +33,8 @@ json_t *json_patched(const json_t *target, json_t *patch);
 static inline const char *json_text_at(const json_t *object, const char *name) {
     return json_string_value(json_object_get(object, name));
 }
+
+/* A member that is a number, or 0. */
+static inline double json_number_at(const json_t *object, const char *name) {
+    return json_number_value(json_object_get(object, name));
+}

@@ -1,0 +1,139 @@
+#include "server/client/client.h"
+
+#include <glib.h>
+#include <unistd.h>
+
+#include "api/api.h"
+#include "engine/keys.h"
+#include "server/engine_options.h"
+#include "server/terminal.h"
+#include "storage/folders.h"
+
+const Option CLIENT_OPTIONS[] = {
+    {"json", NULL, NULL, "Print JSON"},
+    {"url", "URL", NULL, "A running server. With --data in its place, the command runs a private one"},
+    {"key", "KEY", NULL, "The key for a running server; best given as SHAPESEEK_KEY"},
+    {"listen", "HOST:PORT", STANDARD_ADDRESS, "Where to look for a server, given neither --url nor --data"},
+    {0},
+};
+
+const Option COLLECTION_OPTIONS[] = {
+    {"collection", "NAME", "default", "The collection"},
+    {0},
+};
+
+static void stop_api(void *api) {
+    api_stop(api, 0);
+}
+
+static void close_engine(void *engine) {
+    engine_close(engine);
+}
+
+static void remove_folder(void *path) {
+    folder_remove(path);
+}
+
+static bool choose_folder(const Invocation *invocation, FolderRule rule, EngineOptions *options) {
+    if (rule != FOLDER_NOT_NEEDED)
+        return rule == FOLDER_MAY_BE_MADE || is_data_folder(options->folder) ||
+               FAIL(invocation->error, ERROR_NO_COLLECTION,
+                    "there is no data folder at \"%s\": name one with --data, or a server with --url",
+                    options->folder);
+    char *folder = arena_printf(invocation->arena, "%s/shapeseek-XXXXXX", g_get_tmp_dir());
+    if (!mkdtemp(folder))
+        return FAIL(invocation->error, ERROR_STORAGE, "cannot make a folder in %s: %m", g_get_tmp_dir());
+    arena_defer(invocation->arena, remove_folder, folder);
+    options->folder = folder;
+    return true;
+}
+
+/* Its key keeps the machine's other users out. */
+static bool start_private(Client *client, FolderRule rule) {
+    const Invocation *invocation = client->invocation;
+    EngineOptions options;
+    if (!engine_options_read(invocation, &options) || !choose_folder(invocation, rule, &options))
+        return false;
+    Engine *engine = engine_open(options, invocation->error);
+    arena_defer(invocation->arena, close_engine, engine);
+    Listener listener;
+    if (!engine || !listener_open("127.0.0.1:0", &listener, invocation->error))
+        return false;
+    const char *key = secret_new(invocation->arena);
+    Api *api = api_start(engine, listener, (ApiOptions){.admin_key = key}, invocation->error);
+    arena_defer(invocation->arena, stop_api, api);
+    client->http = http_new(listener.url, key, invocation->arena);
+
+    return api;
+}
+
+static bool find_running(Client *client) {
+    const Invocation *invocation = client->invocation;
+    const char *address = option_text(invocation, "listen");
+    SCOPED_ARENA(arena);
+    if (!http_call(http_new(address, NULL, &arena), (HttpCall){"GET", .path = "/livez"}, &arena, &(Error){0}))
+        return false;
+    client->http = http_new(address, option_text(invocation, "key"), invocation->arena);
+    *invocation->error = (Error){0};
+    return true;
+}
+
+bool client_open(const Invocation *invocation, FolderRule rule, Client *out) {
+    const char *url = option_text(invocation, "url"), *name = option_text(invocation, "collection");
+    *out = (Client){.invocation = invocation};
+    if (name && !id_is_valid(name))
+        return FAIL(invocation->error, ERROR_INVALID_SETTING,
+                    "collection takes 1 to 200 of A-Z a-z 0-9 - _ . ~, not starting with a dot");
+    out->collection = name ? arena_printf(invocation->arena, "/v1/collections/%s", name) : NULL;
+    if (option_is_flag(invocation, "data") && option_is_flag(invocation, "url"))
+        return FAIL(invocation->error, ERROR_INVALID_SETTING, "give either --url or --data");
+    if (option_is_flag(invocation, "data"))
+        return start_private(out, rule);
+    if (url) {
+        out->http = http_new(url, option_text(invocation, "key"), invocation->arena);
+        return true;
+    }
+    /* A folder from the environment or a file is likely that of a server with the same settings. */
+    if (option_text(invocation, "data"))
+        return start_private(out, rule) ||
+               (invocation->error->code == ERROR_FOLDER_IN_USE && find_running(out));
+    return find_running(out) || start_private(out, rule);
+}
+
+json_t *client_call(const Client *client, HttpCall call) {
+    return http_call(client->http, call, client->invocation->arena, client->invocation->error);
+}
+
+const char *client_shape(const Client *client, const char *id, Arena *arena) {
+    return arena_printf(arena, "%s/shapes/%s", client->collection, http_escaped(id, arena));
+}
+
+bool names_file(const char *argument) {
+    return !id_is_valid(argument) || g_file_test(argument, G_FILE_TEST_IS_REGULAR);
+}
+
+ExitCode client_finish(const Invocation *invocation, const json_t *reply,
+                       void (*show)(const json_t *reply, Arena *arena)) {
+    Arena *arena = invocation->arena;
+    if (option_on(invocation, "json"))
+        print_json(reply ? reply
+                         : json_kept(json_pack("{so}", "error", json_error(invocation->error)), arena));
+    else if (reply)
+        show(reply, arena);
+    if (reply)
+        return EXIT_FINE;
+    if (invocation->error->code == ERROR_UNAUTHORIZED && !option_text(invocation, "key"))
+        error_set(invocation->error, ERROR_UNAUTHORIZED, "this server wants a key: set SHAPESEEK_KEY");
+    return error_fault(invocation->error->code) == FAULT_REQUEST ? EXIT_USAGE : EXIT_FAILED;
+}
+
+json_t *option_list(const Invocation *invocation, const char *name) {
+    const char *text = option_text(invocation, name);
+    if (!text)
+        return NULL;
+    json_t *list = json_array();
+    g_auto(GStrv) words = g_strsplit(text, ",", 0);
+    for (char **word = words; *word; word++)
+        json_array_append_new(list, json_text(g_strstrip(*word)));
+    return list;
+}
