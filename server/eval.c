@@ -50,7 +50,7 @@ static bool read_settings(const Invocation *invocation, MethodSet needed, Plan *
         return FAIL(invocation->error, ERROR_INVALID_SETTING, "settings takes a JSON object");
     json_t *lean = json_kept(json_pack("{s[] s[s]}", "methods", "modes", "similar"), invocation->arena);
     for (MethodId id = 0; id < METHOD_COUNT; id++)
-        if (needed & METHOD_BIT(id) && method_at(id))
+        if (needed & METHOD_BIT(id))
             json_array_append_new(json_object_get(lean, "methods"), json_string(method_at(id)->name));
     plan->bench.settings = json_kept(json_patched(lean, given), invocation->arena);
     Settings settings;

@@ -45,10 +45,10 @@ def test_classes_that_are_far_apart_score_in_full(boxes):
         assert by_class == pytest.approx({"brick": 25, "plate": 400 / 9, "rod": 400 / 9}, abs=0.01)  # 7 results
 
 
-def test_the_table_lists_the_classes_and_ends_with_the_means(boxes):
-    lines = [line.split() for line in run("eval", boxes, "--method", "harmonic").stdout.splitlines()]
+def test_auto_is_the_default_and_the_table_ends_with_its_means(boxes):
+    lines = [line.split() for line in run("eval", boxes).stdout.splitlines()]
     assert lines[-2] == ["overall", "queries", "NN", "FT", "ST", "E", "DCG"]
-    assert lines[-1][:3] == ["harmonic", "8", "100.0"]
+    assert lines[-1][:3] == ["auto", "8", "100.0"]
     assert [line[:2] for line in lines[1:4]] == [["brick", "2"], ["plate", "3"], ["rod", "3"]]
 
 

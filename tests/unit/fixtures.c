@@ -54,7 +54,3 @@ Mesh fixture_sphere(int splits, Arena *arena) {
         sphere = split_on_sphere(sphere, arena);
     return sphere;
 }
-
-Mat3 fixture_rotation(Random *random) {
-    return random_rotation(random);
-}

@@ -9,5 +9,3 @@ Mesh fixture_box(Vec3 sides, Arena *arena);
 
 /* Of radius 1: an octahedron with each face split in four, `splits` times. */
 Mesh fixture_sphere(int splits, Arena *arena);
-
-Mat3 fixture_rotation(Random *random);

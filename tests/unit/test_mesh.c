@@ -8,7 +8,7 @@
 TEST(a_turned_box_keeps_its_area_centre_and_sides) {
     SCOPED_ARENA(arena);
     Mesh box = fixture_box(vec3(1, 3, 2), &arena);
-    Mat3 turn = fixture_rotation(&(Random){1});
+    Mat3 turn = random_rotation(&(Random){1});
     Mesh moved = mesh_transformed(&box, vec3(3, 4, 0), &turn, &arena);
     Moments moments = mesh_moments(&moved);
     assert_near(moments.area, 22, 1e-4);

@@ -19,7 +19,7 @@ TEST(distances_to_a_turned_box_are_exact_at_any_size_and_on_needles) {
     Random random = {1};
     const Vec3 boxes[] = {{{1, 2, 3}}, {{1e-6f, 2e-6f, 3e-6f}}, {{1e9f, 2e9f, 3e9f}}, {{1e-7f, 1e-5f, 3}}};
     for (size_t b = 0; b < COUNT_OF(boxes); b++) {
-        Mat3 turn = fixture_rotation(&random);
+        Mat3 turn = random_rotation(&random);
         Mesh box = fixture_box(boxes[b], &arena),
              turned = mesh_transformed(&box, vec3(0, 0, 0), &turn, &arena);
         Surface surface = surface_of(&turned, &arena);
