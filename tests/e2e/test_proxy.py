@@ -25,7 +25,7 @@ def nginx(folder, site):
     def answers():
         assert process.poll() is None
         with suppress(requests.ConnectionError):
-            return Client(f"http://{address}").send("GET", "/livez") is not None
+            return Client(f"http://{address}").send("GET", "/anything") is not None
 
     try:
         until(answers)
