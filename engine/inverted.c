@@ -1,10 +1,8 @@
 #include "engine/inverted.h"
 
-#include <glib.h>
-
+#include "engine/chains.h"
 #include "engine/threads.h"
 #include "storage/collections.h"
-#include "storage/segments.h"
 #include "storage/signatures.h"
 
 /* In shapes. */
@@ -15,78 +13,15 @@ enum {
 };
 enum { MERGED_AT_ONCE = 4 }; /* segments of one size */
 
-typedef struct {
-    SegmentName name;
-    Segment segment;
-    _Atomic uint32_t users;
-    Arena arena;
-} Link;
-
-typedef struct {
-    Link **links;
-    Segments segments;
-    int64_t last;
-} Chain;
-
 struct Inverted {
     Store *store;
     Indexes *indexes;
+    Chains *chains;
     const atomic_bool *interrupted;
     int64_t followed; /* the latest change that `inverted_follow` has seen */
 
     pthread_mutex_t lengths; /* held while a chain grows or goes; merging needs none */
-    pthread_mutex_t lock;
-    GPtrArray *links; /* those of one codebook are in the order of their rows */
 };
-
-static void link_release(void *resource) {
-    Link *link = resource;
-    if (--link->users)
-        return;
-    arena_clear(&link->arena);
-    g_free(link);
-}
-
-/* NULL where the file is not a segment. */
-static Link *link_open(const Store *store, SegmentName name) {
-    Link *link = g_new(Link, 1);
-    *link = (Link){.name = name, .users = 1};
-    if (segment_in(segments_map(store, name, &link->arena), &link->segment))
-        return link;
-    link_release(link);
-    return NULL;
-}
-
-static Chain chain_of(Inverted *inverted, int64_t codebook, Arena *arena) {
-    LOCKED(&inverted->lock);
-    Chain chain = {0};
-    for (uint32_t i = 0, count = 0; i < inverted->links->len; i++) {
-        Link *link = inverted->links->pdata[i];
-        if (link->name.codebook != codebook)
-            continue;
-        link->users++;
-        arena_defer(arena, link_release, link);
-        *APPEND(arena, chain.links, count) = link;
-        *APPEND(arena, chain.segments.at, chain.segments.count) = link->segment;
-        chain.last = link->name.last;
-    }
-    return chain;
-}
-
-/* Puts `new`, which may be NULL, in the place of links that the caller holds, or at the end. */
-static void replace(Inverted *inverted, Link *const *old, uint32_t count, Link *new) {
-    pthread_mutex_lock(&inverted->lock);
-    guint place = inverted->links->len;
-    if (count)
-        g_ptr_array_find(inverted->links, old[0], &place);
-    if (new)
-        g_ptr_array_insert(inverted->links, (gint)place, new);
-    for (uint32_t i = 0; i < count; i++)
-        g_ptr_array_remove(inverted->links, old[i]);
-    pthread_mutex_unlock(&inverted->lock);
-    for (uint32_t i = 0; i < count; i++)
-        segments_remove(inverted->store, old[i]->name);
-}
 
 /* The shapes past a chain. */
 typedef struct {
@@ -125,19 +60,9 @@ static bool write_some(void *context, Bytes bytes) {
     return spool_write(writing->spool, bytes, writing->error);
 }
 
-static bool publish(const Writing *writing, SegmentName name, Link *const *old, uint32_t count) {
+static bool publish(const Writing *writing, SegmentName name) {
     spool_end(writing->spool);
-    if (!segments_keep(writing->spool, name, writing->error))
-        return false;
-    Link *link = link_open(writing->inverted->store, name);
-    if (!link) {
-        segments_remove(writing->inverted->store, name);
-        return FAIL(writing->error, ERROR_STORAGE,
-                    "the index of parts is damaged: stop the server and remove the folder postings, which it "
-                    "rebuilds");
-    }
-    replace(writing->inverted, old, count, link);
-    return true;
+    return chains_put(writing->inverted->chains, writing->spool, name, writing->error);
 }
 
 /* Writes segments until fewer than `least` shapes are past the chain. */
@@ -146,14 +71,14 @@ static bool extend(Inverted *inverted, int64_t codebook, uint32_t least, Error *
         LOCKED(&inverted->lengths);
         SCOPED_ARENA(arena);
         Tail tail;
-        if (!read_tail(inverted->store, codebook, chain_of(inverted, codebook, &arena).last, &arena, &tail,
-                       error))
+        if (!read_tail(inverted->store, codebook, chains_get(inverted->chains, codebook, &arena).last, &arena,
+                       &tail, error))
             return false;
         if (tail.read < least)
             return true;
         Writing writing = {inverted, spool_new(inverted->store, SPOOL_UPLOAD, &arena, error), error};
         if (!writing.spool || !write_some(&writing, segment_build(tail.shapes, tail.count, &arena)) ||
-            !publish(&writing, tail.name, NULL, 0))
+            !publish(&writing, tail.name))
             return false;
     }
 }
@@ -162,7 +87,7 @@ bool inverted_segments(Inverted *inverted, int64_t codebook, Arena *arena, Segme
     for (;;) {
         SCOPED_ARENA(scratch);
         ArenaMark before = arena_mark(arena);
-        Chain chain = chain_of(inverted, codebook, arena);
+        Chain chain = chains_get(inverted->chains, codebook, arena);
         Tail tail;
         if (!read_tail(inverted->store, codebook, chain.last, &scratch, &tail, error))
             return false;
@@ -217,7 +142,7 @@ static Segments due_for_merging(Segments all) {
 static bool follow_one(Inverted *inverted, int64_t collection, int64_t codebook, Error *error) {
     for (;;) {
         SCOPED_ARENA(arena);
-        Chain chain = chain_of(inverted, codebook, &arena);
+        Chain chain = chains_get(inverted->chains, codebook, &arena);
         Selection live; /* made after the chain, so that it knows all the chain's shapes */
         if (!selection_new(inverted->indexes, collection, NULL, &arena, &live, error))
             return false;
@@ -227,14 +152,13 @@ static bool follow_one(Inverted *inverted, int64_t collection, int64_t codebook,
             return selection_rows(&live, chain.last, SMALLEST_SEGMENT, &arena).count < SMALLEST_SEGMENT ||
                    extend(inverted, codebook, SMALLEST_SEGMENT, error);
 
-        Link *const *old = &chain.links[run.at - chain.segments.at];
+        const SegmentName *old = &chain.names[run.at - chain.segments.at];
         Db *db = store_read(inverted->store);
-        SegmentName name = {codebook, old[0]->name.after, old[run.count - 1]->name.last, changes_latest(db)};
+        SegmentName name = {codebook, old[0].after, old[run.count - 1].last, changes_latest(db)};
         if (!store_done(db, error))
             return false;
         Writing writing = {inverted, spool_new(inverted->store, SPOOL_UPLOAD, &arena, error), error};
-        if (!writing.spool || !segment_merge(run.at, run.count, write_some, &writing, &arena) ||
-            !publish(&writing, name, old, run.count))
+        if (!writing.spool || !segment_merge(run, write_some, &writing, &arena) || !publish(&writing, name))
             return false;
     }
 }
@@ -261,20 +185,6 @@ static Uses uses_in(Db *db, Arena *arena) {
     return uses;
 }
 
-/* A codebook that has a chain and no use, or 0. */
-static int64_t unused_codebook(Inverted *inverted, Uses uses) {
-    g_autoptr(GHashTable) used = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (uint32_t i = 0; i < uses.count; i++)
-        g_hash_table_add(used, &uses.at[i].codebook);
-    LOCKED(&inverted->lock);
-    for (uint32_t i = 0; i < inverted->links->len; i++) {
-        const Link *link = inverted->links->pdata[i];
-        if (!g_hash_table_contains(used, &link->name.codebook))
-            return link->name.codebook;
-    }
-    return 0;
-}
-
 /* Lists the uses, where there is a reason to look at them, and removes the chains that have none. */
 static bool review(Inverted *inverted, bool thorough, Arena *arena, Uses *uses, Error *error) {
     LOCKED(&inverted->lengths);
@@ -285,10 +195,11 @@ static bool review(Inverted *inverted, bool thorough, Arena *arena, Uses *uses, 
     if (!store_done(db, error))
         return false;
     inverted->followed = latest;
-    for (int64_t codebook; due && (codebook = unused_codebook(inverted, *uses));) {
-        Chain chain = chain_of(inverted, codebook, arena);
-        replace(inverted, chain.links, chain.segments.count, NULL);
-    }
+    g_autoptr(GHashTable) used = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (uint32_t i = 0; i < uses->count; i++)
+        g_hash_table_add(used, &uses->at[i].codebook);
+    if (due)
+        chains_keep_only(inverted->chains, used);
     return true;
 }
 
@@ -301,56 +212,16 @@ bool inverted_follow(Inverted *inverted, bool thorough, Error *error) {
     return fine || *inverted->interrupted;
 }
 
-/* A database from a backup has not seen the change that the segment has; another one has other shapes. */
-static bool fits_database(Db *db, const Link *link) {
-    if (link->name.serial > changes_latest(db))
-        return false;
-    SCOPED_ARENA(arena);
-    for (uint32_t s = 0; s < link->segment.shape_count; s++) {
-        SegmentShape shape = link->segment.shapes[s];
-        const Keypoints *keypoints = keypoints_in(signatures_get(db, link->name.codebook, shape.row, &arena));
-        if (keypoints)
-            return keypoints->first_step == shape.first_step && keypoints_count(keypoints) == shape.key_count;
-    }
-    return link->segment.shape_count == 0;
-}
-
 Inverted *inverted_open(Store *store, Indexes *indexes, const atomic_bool *interrupted, Error *error) {
-    SCOPED_ARENA(arena);
-    SegmentName *names, reached = {0};
-    uint32_t count;
-    if (!segments_list(store, &arena, &names, &count, error))
+    Chains *chains = chains_open(store, error);
+    if (!chains)
         return NULL;
     Inverted *inverted = g_new(Inverted, 1);
-    *inverted = (Inverted){store,
-                           indexes,
-                           interrupted,
-                           .lengths = PTHREAD_MUTEX_INITIALIZER,
-                           .lock = PTHREAD_MUTEX_INITIALIZER,
-                           .links = g_ptr_array_new_with_free_func(link_release)};
-    Db *db = store_read(store);
-    for (uint32_t i = 0; i < count; i++) {
-        /* A crash in a merge leaves the old segments beside the new one, which is met first. */
-        bool continues = names[i].after == (names[i].codebook == reached.codebook ? reached.last : 0);
-        Link *link = continues ? link_open(store, names[i]) : NULL;
-        if (link && fits_database(db, link)) {
-            g_ptr_array_add(inverted->links, link);
-            reached = names[i];
-            continue;
-        }
-        segments_remove(store, names[i]);
-        if (link)
-            link_release(link);
-    }
-    if (store_done(db, error))
-        return inverted;
-    inverted_close(inverted);
-    return NULL;
+    *inverted = (Inverted){store, indexes, chains, interrupted, .lengths = PTHREAD_MUTEX_INITIALIZER};
+    return inverted;
 }
 
 void inverted_close(Inverted *inverted) {
-    if (!inverted)
-        return;
-    g_ptr_array_unref(inverted->links);
+    chains_close(inverted->chains);
     g_free(inverted);
 }

@@ -15,16 +15,11 @@ typedef struct Inverted Inverted;
 /* Maps the segments that fit the database, and removes the others. Comes before any write. Long work ends
  * early once `interrupted` is set. NULL on failure. */
 Inverted *inverted_open(Store *store, Indexes *indexes, const atomic_bool *interrupted, Error *error);
-void inverted_close(Inverted *inverted); /* accepts NULL */
+void inverted_close(Inverted *inverted);
 
 /* For one thread, now and then: writes segments for new shapes, merges small ones, and removes what is of no
  * more use. Unless `thorough`, it looks only where shapes have changed since the last time. */
 bool inverted_follow(Inverted *inverted, bool thorough, Error *error);
-
-typedef struct {
-    Segment *at;
-    uint32_t count;
-} Segments;
 
 /* All of a codebook's shapes, for as long as `arena`. */
 bool inverted_segments(Inverted *inverted, int64_t codebook, Arena *arena, Segments *out, Error *error);

@@ -5,6 +5,7 @@ engine_sources = files(
   'cad/cad.c',
   'cad/confine.c',
   'cad/helper.c',
+  'chains.c',
   'collection.c',
   'collections.c',
   'copies/comparing.c',

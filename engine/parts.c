@@ -49,7 +49,7 @@ static bool offer(Rounds *rounds, Leads leads, Finding *findings) {
 static bool run_round(Rounds *rounds) {
     SCOPED_ARENA(arena);
     segments_want(rounds->segments, &rounds->search->allowed, &arena);
-    Candidates candidates = vote(rounds->query.keys, rounds->segments.at, rounds->segments.count, &arena);
+    Candidates candidates = vote(rounds->query.keys, rounds->segments, &arena);
     Leads leads = {0};
     Finding findings[MOST_LEADS];
     return (!candidates.count || part_query_shortlist(&rounds->query, candidates, &leads)) &&

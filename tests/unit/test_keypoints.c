@@ -135,15 +135,16 @@ TEST(merged_segments_vote_as_one_built_without_the_unwanted_shapes) {
                          segment_of(segment_build(shapes + 5, 3, &arena), &arena)};
     halves[0].wanted = (bool[]){false, true, true, true, true};
     Written written = {.arena = &arena};
-    assert_true(segment_merge(halves, 2, append, &written, &arena));
+    assert_true(segment_merge((Segments){halves, 2}, append, &written, &arena));
     Segment merged = segment_of(bytes_of(written.data, written.size), &arena);
     Segment built = segment_of(segment_build(shapes + 1, 7, &arena), &arena);
     assert_int_equal(merged.posting_count, built.posting_count);
 
     Mesh query = procedural_solid(1, &arena);
     QueryKeys keys = query_keys(query_pieces(&query, &arena), lexicon, &arena);
-    Candidates expected = vote(keys, &built, 1, &arena), apart = vote(keys, halves, 2, &arena),
-               together = vote(keys, &merged, 1, &arena);
+    Candidates expected = vote(keys, (Segments){&built, 1}, &arena),
+               apart = vote(keys, (Segments){halves, 2}, &arena),
+               together = vote(keys, (Segments){&merged, 1}, &arena);
     assert_true(expected.count > 0);
     for (uint32_t i = 0; i < COUNT_OF(shapes); i++) {
         assert_near(votes_for(apart, shapes[i].row), votes_for(expected, shapes[i].row), 0.01);
@@ -161,11 +162,11 @@ TEST(a_hundred_copies_of_a_shape_do_not_cancel_its_votes) {
     Segment one = segment_of(segment_build(copies, 1, &arena), &arena);
     Segment all = segment_of(segment_build(copies, COUNT_OF(copies), &arena), &arena);
     QueryKeys keys = query_keys(query_pieces(&mesh, &arena), lexicon, &arena);
-    Candidates crowded = vote(keys, &all, 1, &arena);
+    Candidates crowded = vote(keys, (Segments){&all, 1}, &arena);
     float best = 0;
     for (uint32_t i = 0; i < COUNT_OF(copies); i++)
         best = fmaxf(best, votes_for(crowded, copies[i].row));
-    assert_true(best > votes_for(vote(keys, &one, 1, &arena), 1) / 4);
+    assert_true(best > votes_for(vote(keys, (Segments){&one, 1}, &arena), 1) / 4);
 }
 
 TEST(bytes_that_are_cut_short_are_neither_a_signature_nor_a_segment) {

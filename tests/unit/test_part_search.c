@@ -25,7 +25,7 @@ static Match *search(Model query, const Model *stored, uint32_t count, Arena *ar
 
     Pieces pieces = query_pieces(&query.mesh, arena);
     QueryKeys keys = query_keys(pieces, lexicon, arena);
-    Candidates candidates = vote(keys, &segment, 1, arena);
+    Candidates candidates = vote(keys, (Segments){&segment, 1}, arena);
     Bytes *listed = NEW(arena, Bytes, candidates.count);
     for (uint32_t c = 0; c < candidates.count; c++)
         listed[c] = signatures[candidates.at[c].row];

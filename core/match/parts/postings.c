@@ -66,8 +66,7 @@ Bytes segment_build(const RowKeypoints *shapes, uint32_t count, Arena *arena) {
 }
 
 typedef struct {
-    const Segment *segments;
-    uint32_t count;
+    Segments segments;
     uint32_t **places; /* of each segment's shapes in the new one, or DROPPED */
     uint32_t *starts;
     SegmentWriter *write;
@@ -84,8 +83,8 @@ static bool write_column(const Merge *merge, bool codes) {
     size_t width = codes ? sizeof *batch.codes : sizeof *batch.owners;
     uint32_t kept = 0;
     for (uint32_t w = 0; w < LEXICON_WORDS; merge->starts[++w] = kept)
-        for (uint32_t s = 0; s < merge->count; s++) {
-            const Segment *segment = &merge->segments[s];
+        for (uint32_t s = 0; s < merge->segments.count; s++) {
+            const Segment *segment = &merge->segments.at[s];
             for (uint32_t p = segment->starts[w]; p < segment->starts[w + 1]; p++) {
                 uint32_t shape = segment->owners[p] / STORED_STEPS, level = segment->owners[p] % STORED_STEPS;
                 if (shape >= segment->shape_count || merge->places[s][shape] == DROPPED)
@@ -101,19 +100,18 @@ static bool write_column(const Merge *merge, bool codes) {
     return merge->write(merge->context, bytes_of(&batch, kept % BATCH * width));
 }
 
-bool segment_merge(const Segment *segments, uint32_t count, SegmentWriter *write, void *context,
-                   Arena *arena) {
-    Merge merge = {segments, count,  NEW(arena, uint32_t *, count), NEW(arena, uint32_t, LEXICON_WORDS + 1),
-                   write,    context};
+bool segment_merge(Segments segments, SegmentWriter *write, void *context, Arena *arena) {
+    Merge merge = {segments, NEW(arena, uint32_t *, segments.count), NEW(arena, uint32_t, LEXICON_WORDS + 1),
+                   write, context};
     SegmentHeader header = BLANK;
     SegmentShape *shapes = NULL;
-    for (uint32_t s = 0; s < count; s++) {
-        merge.places[s] = NEW_UNSET(arena, uint32_t, segments[s].shape_count);
-        for (uint32_t i = 0; i < segments[s].shape_count; i++) {
-            merge.places[s][i] = segments[s].wanted[i] ? header.shape_count : DROPPED;
-            if (segments[s].wanted[i]) {
-                *APPEND(arena, shapes, header.shape_count) = segments[s].shapes[i];
-                header.posting_count += segments[s].shapes[i].key_count;
+    for (uint32_t s = 0; s < segments.count; s++) {
+        merge.places[s] = NEW_UNSET(arena, uint32_t, segments.at[s].shape_count);
+        for (uint32_t i = 0; i < segments.at[s].shape_count; i++) {
+            merge.places[s][i] = segments.at[s].wanted[i] ? header.shape_count : DROPPED;
+            if (segments.at[s].wanted[i]) {
+                *APPEND(arena, shapes, header.shape_count) = segments.at[s].shapes[i];
+                header.posting_count += segments.at[s].shapes[i].key_count;
             }
         }
     }

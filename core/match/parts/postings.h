@@ -32,6 +32,11 @@ typedef struct {
     const bool *wanted; /* its user's: for each shape, whether it takes part in a merge or a vote */
 } Segment;
 
+typedef struct {
+    Segment *at;
+    uint32_t count;
+} Segments;
+
 /* False where `bytes`, which are aligned to 8, are not a whole segment. Reads none of the postings. */
 bool segment_in(Bytes bytes, Segment *out);
 
@@ -48,5 +53,4 @@ typedef bool SegmentWriter(void *context, Bytes bytes);
 
 /* Writes one segment of the wanted shapes of several, which follow each other by row. It needs memory for the
  * shapes, but not for their postings. False where `write` is. */
-bool segment_merge(const Segment *segments, uint32_t count, SegmentWriter *write, void *context,
-                   Arena *arena);
+bool segment_merge(Segments segments, SegmentWriter *write, void *context, Arena *arena);

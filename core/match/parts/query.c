@@ -13,7 +13,7 @@ enum {
     COMPONENT_CLOUD = 12000,
 };
 
-static const double LEAST_PIECE = 0.001, MOST_PIECE = 0.9; /* shares of the area */
+static const double LEAST_PIECE = 0.0003, MOST_PIECE = 0.9; /* shares of the area */
 static const double SAME_AREA = 1e-4;
 static const float KEYS_A_SQUARE_RADIUS = 36;
 /* Stored keys are on even steps, and most queries are at their source's size. */
@@ -36,6 +36,9 @@ Pieces query_pieces(const Mesh *query, Arena *arena) {
         faces[components.of_face[f]]++;
 
     double *areas = components.areas, total = mesh_area(query);
+    for (uint32_t c = 0; components.count >= MOST_PIECES && c < components.count; c++)
+        if (faces[c] <= BOX_FACES) /* plain boxes in a crowd are struts and rafts */
+            areas[c] = 0;
     while (pieces.count < MOST_PIECES) {
         uint32_t next = 0;
         for (uint32_t c = 0; c < components.count; c++)
@@ -43,8 +46,7 @@ Pieces query_pieces(const Mesh *query, Arena *arena) {
         double area = areas[next];
         if (area <= LEAST_PIECE * total)
             break;
-        /* Plain boxes in a crowd are struts and rafts. */
-        if (area < MOST_PIECE * total && (faces[next] > BOX_FACES || components.count < MOST_PIECES))
+        if (area < MOST_PIECE * total)
             pieces.at[pieces.count++] = mesh_subset(query, components.of_face, next, arena);
         for (uint32_t c = 0; c < components.count; c++) /* a part that is there many times is sought once */
             if (faces[c] == faces[next] && areas[c] >= area * (1 - SAME_AREA))

@@ -25,9 +25,10 @@ static const float EXACT = 0.005f, PLAIN_RESIZED_MISFIT = 0.012f, PLAIN_MISFIT =
 static const float RESIZING_COST = 0.01f, MIRRORING_FACTOR = 1.1f;
 
 /* As in overlap.h. */
-static const float HELD = 0.02f, FIRMLY_HELD = 0.1f, LEAST_SOLID = 0.05f, LEAST_RESIZED_SOLID = 0.4f;
+static const float HELD = 0.02f, HELD_BY_A_PIECE = 0.035f, FIRMLY_HELD = 0.1f, LEAST_SOLID = 0.05f,
+                   LEAST_RESIZED_SOLID = 0.5f;
 
-/* Of the smaller area in the larger. */
+/* As `share_of` gives them. */
 static const double LEAST_RESIZED_SHARE = 0.011, LEAST_WHOLE_SHARE = 0.65;
 
 static const float NEAR_ONE = 0.03f;  /* a scale that may be 1 */
@@ -82,17 +83,28 @@ static float cost_of(const Laid *laid) {
     return pose_mirrors(&laid->pose) ? MIRRORING_FACTOR * laid->misfit + EXACT : laid->misfit;
 }
 
-static Laid best_laid(const Specimen *query, const Specimen *result, const Lead *lead) {
+/* Writes the lead's placings that are worth refining, refined, with the best first. Returns their number. */
+static uint32_t lay_all(const Specimen *query, const Specimen *result, const Lead *lead, Laid *out) {
+    uint32_t count = 1;
     Laid best = lay(query, result, &lead->placings[0]);
     for (const Placing *placing = lead->placings + 1; placing < lead->placings + lead->count; placing++) {
         bool may_be_better =
             best.misfit > EXACT || (pose_mirrors(&best.pose) && !pose_mirrors(&placing->pose));
         if (may_be_better && placing->fit > RIVAL_FIT * lead->placings[0].fit) {
             Laid laid = lay(query, result, placing);
-            best = cost_of(&laid) < cost_of(&best) ? laid : best;
+            bool wins = cost_of(&laid) < cost_of(&best);
+            out[count++] = wins ? best : laid;
+            best = wins ? laid : best;
         }
     }
-    return settled(best);
+    out[0] = settled(best);
+    return count;
+}
+
+/* Of the smaller area in the larger. */
+static double share_of(const Laid *laid) {
+    double scale = pose_scale(&laid->pose);
+    return laid->smaller->moments.area * scale * scale / laid->larger->moments.area;
 }
 
 static float coverage_at(const Laid *laid, float tolerance) {
@@ -119,7 +131,9 @@ static Finding part_or_overlap(const Laid *laid, const Specimen *query, Arena *a
     float inside = coverage_at(laid, CLOSE), diagonal = diagonal_of(laid);
     float score = PART_SCORE - (PART_SCORE - OVERLAP_SCORE) *
                                    fminf(cost_of(laid) + (laid->free_scale ? RESIZING_COST : 0), 1);
-    if (inside < LEAST_SHARED)
+    double share = share_of(laid);
+    if (inside < LEAST_SHARED ||
+        (laid->free_scale && !(share > LEAST_RESIZED_SHARE && share < 1 / LEAST_RESIZED_SHARE)))
         return (Finding){0};
     if (inside >= LEAST_INSIDE && laid->misfit < (laid->free_scale ? PLAIN_RESIZED_MISFIT : PLAIN_MISFIT))
         return finding(laid, query, RELATION_PART_OF, CLOSE, score);
@@ -131,7 +145,7 @@ static Finding part_or_overlap(const Laid *laid, const Specimen *query, Arena *a
         hold_of(laid->smaller->probes, &laid->pose, &laid->larger->surface, ROUGH * diagonal, arena) >=
             FIRMLY_HELD)
         return finding(laid, query, RELATION_PART_OF, ROUGH, score);
-    if (overlap.shared >= LEAST_SHARED && overlap.stiffness >= FIRMLY_HELD &&
+    if (overlap.shared >= LEAST_SHARED && overlap.stiffness >= HELD_BY_A_PIECE &&
         overlap.solid >= (laid->free_scale ? LEAST_RESIZED_SOLID : LEAST_SOLID))
         return finding(laid, query, RELATION_OVERLAPS, SHARED, OVERLAP_SCORE * overlap.shared);
     return (Finding){0};
@@ -140,14 +154,13 @@ static Finding part_or_overlap(const Laid *laid, const Specimen *query, Arena *a
 Finding verify_lead(const Specimen *query, const Model *model, const Lead *lead, Arena *arena) {
     Specimen result = specimen_of(model, arena);
     specimen_add_surface(&result, arena);
-    Laid laid = best_laid(query, &result, lead);
-    double scale = pose_scale(&laid.pose),
-           share = laid.smaller->moments.area * scale * scale / laid.larger->moments.area;
-    if (laid.free_scale && !(share > LEAST_RESIZED_SHARE && share < 1 / LEAST_RESIZED_SHARE))
-        return (Finding){0};
-
-    Finding part = part_or_overlap(&laid, query, arena);
-    if (share < LEAST_WHOLE_SHARE || laid.misfit > HOPELESS)
+    Laid laid[LEAD_POSES];
+    uint32_t count = lay_all(query, &result, lead, laid);
+    /* The pose that shares most may only lay flat on flat, while another shares a real piece. */
+    Finding part = {0};
+    for (uint32_t i = 0; i < count && !part.match.relation; i++)
+        part = part_or_overlap(&laid[i], query, arena);
+    if (share_of(laid) < LEAST_WHOLE_SHARE || laid->misfit > HOPELESS)
         return part;
     /* Of a shape with a quarter cut away, "part-of" says more than "variant". */
     Match whole = verdict_on(query, &result, (VerdictOptions){0}, arena).match;

@@ -57,15 +57,15 @@ static void scan(const Segment *segment, uint16_t word, uint64_t code, Nearest *
     }
 }
 
-static Candidates ballots_of(QueryKeys keys, const Segment *segments, uint32_t segment_count, Arena *arena) {
+static Candidates ballots_of(QueryKeys keys, Segments segments, Arena *arena) {
     Candidates ballots = {0};
     for (const QueryKey *key = keys.at; key < keys.at + keys.count; key++) {
         Nearest nearest;
         nearest.count = nearest.different = 0;
         nearest.bound = FAR;
         for (int p = 0; p < PROBED_WORDS; p++)
-            for (uint32_t s = 0; s < segment_count; s++)
-                scan(&segments[s], key->words[p], key->codes[p], &nearest);
+            for (uint32_t s = 0; s < segments.count; s++)
+                scan(&segments.at[s], key->words[p], key->codes[p], &nearest);
         for (const Neighbour *near = nearest.at;
              near < nearest.at + nearest.count && near->distance < nearest.bound; near++) {
             const SegmentShape *shape = &near->segment->shapes[near->owner / STORED_STEPS];
@@ -116,8 +116,8 @@ static void tally(const Candidate *first, const Candidate *end, Candidates *out,
     *APPEND(arena, out->at, out->count) = other;
 }
 
-Candidates vote(QueryKeys keys, const Segment *segments, uint32_t segment_count, Arena *arena) {
-    Candidates ballots = ballots_of(keys, segments, segment_count, arena), all = {0};
+Candidates vote(QueryKeys keys, Segments segments, Arena *arena) {
+    Candidates ballots = ballots_of(keys, segments, arena), all = {0};
     sort(ballots, by_row);
     for (uint32_t first = 0, end = 0; first < ballots.count; first = end) {
         while (end < ballots.count && ballots.at[end].row == ballots.at[first].row &&

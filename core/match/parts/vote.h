@@ -24,7 +24,7 @@ typedef struct {
 
 /* The best hundred for the whole query, and fewer for each other piece, by rising row. A shape may enter at
  * the query's size and at one other. */
-Candidates vote(QueryKeys keys, const Segment *segments, uint32_t segment_count, Arena *arena);
+Candidates vote(QueryKeys keys, Segments segments, Arena *arena);
 
 /* The first of the codes from `from` on that differs from `code` in fewer than `bound` bits, or `end`. */
 SIMD_DECLARE(uint32_t, next_near_code, const uint64_t *codes, uint32_t from, uint32_t end, uint64_t code,
