@@ -51,7 +51,7 @@ def test_a_stored_shape_finds_its_copy_and_then_its_fragment(collection):
 
 def test_a_print_plate_contains_each_of_its_six_parts(collection):
     names = ["bracket", "chair", "gear-16", "gear-22", "plane", "vase"]
-    filled(collection, *names, "plane-jumbo")
+    filled(collection, *names).put("other", sample("vase-tall.ply"))
     plate = [each for i, name in enumerate(names)
              for each in triangles_of(f"{name}.stl", lambda x, y, z: (x + 1000 * i, y, z))]
     assert relations(collection.search(stl(plate), mode="part")) == dict.fromkeys(names, "contains")
