@@ -4,7 +4,7 @@
  * its own. A vocabulary is matrices with a row for each word: one laid out like features, and then one
  * for the spectra of each radius.
  *
- * Departures from the paper, whose gains docs/harmonic.md gives:
+ * Departures from the paper:
  * 1. The grid lies along the principal axes. The paper's shapes come upright, and ours in any pose.
  * 2. Inside is what the surface hides from six directions. Most meshes leak, and the paper does not say how
  * it fills them.
