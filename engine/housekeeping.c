@@ -30,10 +30,13 @@ static bool tidy_some(Engine *engine, bool *more, Error *error) {
     return store_commit(db, error) && collected;
 }
 
-static bool tidy(Housekeeper *housekeeper, Error *error) {
+static bool tidy(Housekeeper *housekeeper, bool due, Error *error) {
     bool fine = true;
-    for (bool more = true; fine && more && !housekeeper->stopping;)
+    uint32_t turns = 0;
+    for (bool more = true; fine && more && !housekeeper->stopping; turns++)
         fine = tidy_some(housekeeper->engine, &more, error);
+    if (due || turns > 1)
+        store_settle(housekeeper->engine->store);
     return fine;
 }
 
@@ -58,7 +61,7 @@ static void *keep_house(void *argument) {
                    files_sweep(engine->store, shelf++ % FILE_SHELVES, &error);
         }
         if (atomic_exchange(&housekeeper->nudged, false) || due)
-            fine = tidy(housekeeper, &error) && fine;
+            fine = tidy(housekeeper, due, &error) && fine;
         fine = inverted_follow(engine->inverted, due, &error) && fine;
         if (!fine)
             log_event(engine->options.log, LOG_ERROR, "housekeeping failed",

@@ -5,8 +5,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { BUSY_MILLISECONDS = 10000 };
-
 void store_refuse(Db *db, ErrorCode code, const char *format, ...) {
     if (db->error.code)
         return;

@@ -11,6 +11,8 @@
 #define SQL_TIME "'%Y-%m-%dT%H:%M:%fZ'"
 #define SQL_NOW "strftime(" SQL_TIME ", 'now')"
 
+enum { BUSY_MILLISECONDS = 10000 };
+
 struct Db {
     Store *store;
     sqlite3 *sqlite;

@@ -191,3 +191,14 @@ bool store_shrink(Db *db) {
     EXECUTE(db, "PRAGMA incremental_vacuum(1024)");
     return true;
 }
+
+void store_settle(Store *store) {
+    enum { SETTLING_MILLISECONDS = 200 };
+    pthread_mutex_lock(&store->writer_lock);
+    if (store->group)
+        end_group(store);
+    sqlite3_busy_timeout(store->writer->sqlite, SETTLING_MILLISECONDS);
+    sqlite3_wal_checkpoint_v2(store->writer->sqlite, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_timeout(store->writer->sqlite, BUSY_MILLISECONDS);
+    pthread_mutex_unlock(&store->writer_lock);
+}

@@ -41,3 +41,7 @@ __attribute__((format(printf, 3, 4))) void store_refuse(Db *db, ErrorCode code, 
 
 /* Gives some of the database's free pages back to the disk, and says whether more are left. */
 bool store_shrink(Db *db);
+
+/* Empties the database's log, which readers that overlap without a break would let grow for ever. It holds up
+ * writers for a moment at most, and does nothing while a long reader such as a backup is open. */
+void store_settle(Store *store);
