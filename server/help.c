@@ -114,7 +114,7 @@ static void manual_command(const Command *command, FILE *out) {
             if (first_with(command->options[i]) == command)
                 manual_option(option, out);
             else
-                shared = arena_printf(&arena, "%s \\%%\\fB\\-\\-%s\\fR,", shared, roff(option->name, &arena));
+                shared = arena_printf(&arena, "%s \\fB\\-\\-%s\\fR,", shared, roff(option->name, &arena));
     if (*shared)
         fprintf(out, ".PP\nIt also takes%s as above.\n", shared);
 }
@@ -123,7 +123,7 @@ void help_manual(FILE *out) {
     SCOPED_ARENA(arena);
     fprintf(
         out,
-        ".TH SHAPESEEK 1 \"\" \"shapeseek " SHAPESEEK_VERSION "\"\n.ad l\n.SH NAME\nshapeseek \\- %s\n"
+        ".TH SHAPESEEK 1 \"\" \"shapeseek " SHAPESEEK_VERSION "\"\n.ad l\n.nh\n.SH NAME\nshapeseek \\- %s\n"
         ".SH SYNOPSIS\n\\fBshapeseek\\fR \\fICOMMAND\\fR [\\fIFLAGS\\fR] [\\fIARGUMENTS\\fR]\n"
         ".SH DESCRIPTION\nshapeseek keeps collections of 3D models, and finds in them the similar shapes, "
         "the "

@@ -19,6 +19,7 @@ server_sources = files(
   'import/estimate.c',
   'import/import.c',
   'import/plan.c',
+  'import/removals.c',
   'import/report.c',
   'import/scan.c',
   'import/source.c',

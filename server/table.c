@@ -49,7 +49,7 @@ void table_print(const Table *table) {
         widths[column] = MAX(widths[column], width);
     }
     int owed = 0; /* spaces, which are written only where something follows them */
-    for (uint32_t i = 0; i < table->cell_count; i++) {
+    for (uint32_t i = 0; table->columns && i < table->cell_count; i++) {
         const char *text = cell_at(table, i);
         int width = widths[i % table->columns], spare = width - width_of(text);
         if (width && *text) {

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "engine/threads.h"
+#include "server/terminal.h"
 #include "storage/folders.h"
 
 enum {
@@ -14,17 +15,19 @@ enum {
     SILENT_SECONDS = 900, /* more than a server gives any one job */
     MOST_REPLY_BYTES = 1 << 30,
     UPLOAD_BUFFER_BYTES = 512 << 10,
+    WORTH_ASKING_BYTES = 1 << 20,
     HTTP_ACCEPTED = 202,
     HTTP_TOO_LARGE = 413,
     HTTP_TOO_MANY = 429,
     HTTP_UNAVAILABLE = 503,
 };
+static const double NOTICED_PAUSE = 10;
 static const double MOST_WAITED = 90; /* seconds, over all the tries of one request */
 
 struct Http {
     const char *url;
     bool local;
-    struct curl_slist *headers;
+    struct curl_slist *headers, *hasty_headers; /* the latter send a body without asking first */
     pthread_mutex_t lock;
     GQueue idle; /* handles, each with its open connection */
 };
@@ -33,6 +36,7 @@ static void http_free(void *resource) {
     Http *http = resource;
     g_queue_clear_full(&http->idle, curl_easy_cleanup);
     curl_slist_free_all(http->headers);
+    curl_slist_free_all(http->hasty_headers);
     curl_global_cleanup();
 }
 
@@ -54,6 +58,8 @@ Http *http_new(const char *url, const char *key, Arena *arena) {
     if (key) /* to the end of its line, so that it cannot add a header */
         http->headers = curl_slist_append(
             NULL, arena_printf(arena, "Authorization: Bearer %.*s", (int)strcspn(key, "\r\n"), key));
+    http->hasty_headers =
+        curl_slist_append(key ? curl_slist_append(NULL, http->headers->data) : NULL, "Expect:");
     arena_defer(arena, http_free, http);
     return http;
 }
@@ -138,7 +144,8 @@ static bool perform(Http *http, Exchange *exchange, Error *error) {
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, exchange->verb);
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(curl, CURLOPT_NOPROXY, http->local ? "*" : NULL);
-    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, http->headers);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER,
+                     exchange->size < WORTH_ASKING_BYTES ? http->hasty_headers : http->headers);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "shapeseek/" SHAPESEEK_VERSION);
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
@@ -166,6 +173,8 @@ static bool perform_patiently(Http *http, Exchange *exchange, Error *error) {
         if ((exchange->status != HTTP_TOO_MANY && exchange->status != HTTP_UNAVAILABLE) ||
             (waited += pause) > MOST_WAITED)
             return true;
+        if (pause > NOTICED_PAUSE)
+            complain(http->url, "the server asks us to wait, as when its disk is full");
         g_usleep(pause * G_USEC_PER_SEC);
     }
     return false;

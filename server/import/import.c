@@ -21,9 +21,10 @@ static const Option OPTIONS[] = {
     {"units", "UNIT", NULL, "What the files' numbers are: mm, cm, m or in"},
     {"originals", "WHAT", NULL, "Sets whether the collection stores the files themselves: keep or discard"},
     {"split", "WHAT", NULL, "Sets whether each part of an assembly also becomes a shape: none or parts"},
-    {"methods", "LIST", NULL, "Sets the collection's methods, of spectral,harmonic,views,intrinsic"},
-    {"modes", "LIST", NULL, "Sets the collection's modes, of similar,copy,part"},
-    {"moved-from", "PATH", NULL, "Where the one folder was at its last import, on this machine or another"},
+    {"methods", "LIST", NULL,
+     "Sets the collection's methods, with commas between them: spectral, harmonic, views, intrinsic"},
+    {"modes", "LIST", NULL, "Sets the collection's modes, likewise: similar, copy, part"},
+    {"moved-from", "PATH", NULL, "Where the folder was at its last import, on this machine or another"},
     {"allow-empty", NULL, NULL,
      "Let --sync remove shapes although their folder holds none of its files any more"},
     {"no-disk-check", NULL, NULL, "Start although the server's disk seems too small"},
@@ -102,13 +103,14 @@ static bool load_stock(const Target *target, const Scan *scan, Stock *stock) {
     if (!stock_load(&target->client, stock))
         return false;
     const char *from = option_text(invocation, "moved-from");
-    if (from) {
-        g_autofree char *real = realpath(from, NULL), *absolute = g_canonicalize_filename(from, NULL);
-        stock_relocate(stock, absolute, scan->roots[0], invocation->arena);
-        if (real && !g_str_equal(real, scan->roots[0]))
-            stock_relocate(stock, real, scan->roots[0], invocation->arena);
-    }
-    return true;
+    if (!from)
+        return true;
+    /* The old path may have been a link, or may have become one. */
+    g_autofree char *real = realpath(from, NULL), *absolute = g_canonicalize_filename(from, NULL);
+    return stock_relocate(stock, absolute, scan->roots[0], invocation->arena) ||
+           (real && stock_relocate(stock, real, scan->roots[0], invocation->arena)) ||
+           FAIL(invocation->error, ERROR_INVALID_SETTING, "moved-from: no shape was imported from %s",
+                absolute);
 }
 
 static bool has_room(const Target *target, Estimate estimate) {
@@ -170,6 +172,9 @@ static json_t *import_scan(const Invocation *invocation, Target *target, const S
         transfer_rehearse(&transfer);
     else
         done = transfer_run(&transfer);
+    if (!dry && !done)
+        error_set(invocation->error, invocation->error->code, "%s; the same command goes on from here",
+                  invocation->error->message);
     warn_of(&plan, arena);
     json_t *shown = report_show(transfer.report, arena);
     json_object_update_new(shown, json_pack("{sI sI sb so*}", "held", (json_int_t)plan.held_count,

@@ -2,11 +2,9 @@
 
 #include "engine/threads.h"
 #include "server/import/content.h"
+#include "server/import/removals.h"
 
-enum {
-    READERS = 8,        /* a network disk answers several at once as fast as one */
-    FEWEST_TO_MISS = 20 /* files that are all gone, before their disk is taken for a different one */
-};
+enum { READERS = 8 }; /* a network disk answers several at once as fast as one */
 
 typedef struct {
     Plan plan;
@@ -153,89 +151,6 @@ static void pair_up(Planner *planner, Evidence *evidence, Reach reach) {
     }
 }
 
-/* An unmounted disk leaves an empty folder, or one with other files. */
-typedef struct {
-    uint32_t missed;
-    bool has_models, has_known;
-} Disk;
-
-/* By the folder of each disk that misses files. */
-static GHashTable *survey_disks(const Planner *planner) {
-    GHashTable *disks = table_new(g_str_hash, g_str_equal, NULL, planner->arena);
-    for (uint32_t i = 0; i < planner->open_count; i++) {
-        const char *folder = planner->open[i]->source.disk;
-        if (!g_hash_table_contains(disks, folder))
-            g_hash_table_insert(disks, (void *)folder, NEW(planner->arena, Disk, 1));
-        ((Disk *)g_hash_table_lookup(disks, folder))->missed += !planner->open[i]->claimed;
-    }
-    const Scan *scan = planner->plan.scan;
-    for (uint32_t i = 0; i < scan->file_count; i++) {
-        const File *file = scan->files[i];
-        g_autofree char *above = g_strdup(file->source.path);
-        while ((file->kind == KIND_MODEL || file->kind == KIND_ARCHIVE) && *above) {
-            *strrchr(above, '/') = '\0';
-            Disk *disk = g_hash_table_lookup(disks, *above ? above : "/");
-            if (disk) {
-                disk->has_models = true;
-                disk->has_known |= file->known != NULL;
-            }
-        }
-    }
-    return disks;
-}
-
-static const char *first_unreadable(const Scan *scan) {
-    for (uint32_t i = 0; i < scan->file_count; i++)
-        if (scan->files[i]->error)
-            return scan->files[i]->source.path;
-    return scan->unreadable_count ? scan->unreadable[0].path : NULL;
-}
-
-static const char *root_of(const Scan *scan, const char *path) {
-    uint32_t i = 0;
-    while (i + 1 < scan->root_count && !path_within(path, scan->roots[i]))
-        i++;
-    return scan->roots[i];
-}
-
-static const char *doubt_about(const Planner *planner, GHashTable *disks, const Known *known) {
-    const Disk *disk = g_hash_table_lookup(disks, known->source.disk);
-    if (planner->plan.options.allow_empty || disk->has_known ||
-        (disk->has_models && disk->missed < FEWEST_TO_MISS))
-        return NULL;
-    return arena_printf(planner->arena,
-                        "%s holds none of its files any more, as if its disk were not mounted (if they are "
-                        "deleted, add --allow-empty)",
-                        known->source.disk);
-}
-
-static void find_vanished(Planner *planner) {
-    Plan *plan = &planner->plan;
-    for (uint32_t i = 0; i < planner->open_count; i++) { /* what was imported from above or alone */
-        Source *source = &planner->open[i]->source;
-        const char *root = root_of(plan->scan, source->path);
-        source->disk = path_within(source->disk, root) ? source->disk : root;
-    }
-    GHashTable *disks = survey_disks(planner);
-    const char *unreadable = first_unreadable(plan->scan);
-    const char *general_doubt =
-        unreadable
-            ? arena_printf(planner->arena, "%s cannot be read, and they may have moved there", unreadable)
-            : NULL;
-    for (uint32_t i = 0; i < planner->open_count; i++) {
-        Known *known = planner->open[i];
-        if (known->claimed)
-            continue;
-        const char *doubt = general_doubt ? general_doubt : doubt_about(planner, disks, known);
-        if (doubt) {
-            plan->held_count += known->entry_count;
-            plan->held_reason = doubt;
-        } else {
-            *APPEND(planner->arena, plan->vanished, plan->vanished_count) = known;
-        }
-    }
-}
-
 Plan plan_make(const Scan *scan, const Stock *stock, PlanOptions options, Arena *arena) {
     Planner planner = {{scan, stock, .options = options},
                        arena,
@@ -257,7 +172,7 @@ Plan plan_make(const Scan *scan, const Stock *stock, PlanOptions options, Arena 
     for (size_t i = 0; i < COUNT_OF(ROUNDS); i++)
         pair_up(&planner, ROUNDS[i].evidence, ROUNDS[i].reach);
     if (options.sync)
-        find_vanished(&planner);
+        choose_removals(&planner.plan, arena);
     return planner.plan;
 }
 

@@ -18,7 +18,7 @@ static const double FINE_TICK = 0.01, COARSE_TICK = 2;
 typedef struct {
     const char *path;
     const char *root; /* the folder to which names are relative */
-    const char *disk;
+    const char *disk, *volume;
     uint64_t device; /* of the folder that holds it */
 } Place;
 
@@ -79,7 +79,7 @@ static void add_file(Walk *walk, Place place, const struct statx *status) {
     File *file = g_hash_table_lookup(walk->seen, inode);
     if (!file) {
         file = *APPEND(arena, walk->scan.files, walk->scan.file_count) = NEW(arena, File, 1);
-        *file = (File){{walk->machine, place.path, place.disk,
+        *file = (File){{walk->machine, place.path, place.disk, place.volume,
                         has_just_changed(status) ? "" : stamp_of(status, arena), identity_of(status, arena),
                         "", "", "", ""},
                        relative(place.path, place.root),
@@ -117,7 +117,7 @@ static void add_folder(Walk *walk, Place place, const struct statx *status) {
     g_hash_table_insert(walk->seen, (void *)inode, NULL);
     uint64_t device = ((uint64_t)status->stx_dev_major << 32 | status->stx_dev_minor) + 1; /* roots have 0 */
     if (device != place.device)
-        place = (Place){place.path, place.root, place.path, device};
+        place = (Place){place.path, place.root, place.path, folder_identity(status, walk->arena), device};
     struct dirent **entries;
     int count = scandir(place.path, &entries, NULL, by_bytes);
     if (count < 0) {
@@ -131,12 +131,15 @@ static void add_folder(Walk *walk, Place place, const struct statx *status) {
     free(entries);
 }
 
+/* As a link to a disk that is away does. */
+static bool leads_nowhere(int number) {
+    return number == ENOENT || number == ENOTDIR || number == ELOOP;
+}
+
 static void visit(Walk *walk, Place place) {
     struct statx status;
     if (!file_status(place.path, &status))
-        errno == ENOENT || errno == ELOOP
-            ? pass_over(walk, place.path) /* a link to a disk that is away, say */
-            : cannot_read(walk, place.path);
+        leads_nowhere(errno) ? pass_over(walk, place.path) : cannot_read(walk, place.path);
     else if (S_ISREG(status.stx_mode))
         add_file(walk, place, &status);
     else if (S_ISDIR(status.stx_mode) && !(place.device && is_passed_folder(place.path)) &&
@@ -167,7 +170,7 @@ static void visit_root(Walk *walk, const char *given) {
     if (!folder && is_excluded(&walk->scan, relative(path, root)))
         pass_over(walk, path);
     else
-        visit(walk, (Place){path, root, .disk = ""});
+        visit(walk, (Place){path, root, .disk = "", .volume = ""});
 }
 
 Scan scan_paths(char **paths, uint32_t count, const char **excludes, Arena *arena) {

@@ -13,10 +13,10 @@ static const struct {
     const char *name;
     size_t offset;
 } FIELDS[] = {
-    {"disk", offsetof(Source, disk)},         {"stamp", offsetof(Source, stamp)},
-    {"identity", offsetof(Source, identity)}, {"units", offsetof(Source, units)},
-    {"series", offsetof(Source, series)},     {"sha256", offsetof(Source, sha256)},
-    {"retry", offsetof(Source, retry)},
+    {"disk", offsetof(Source, disk)},     {"volume", offsetof(Source, volume)},
+    {"stamp", offsetof(Source, stamp)},   {"identity", offsetof(Source, identity)},
+    {"units", offsetof(Source, units)},   {"series", offsetof(Source, series)},
+    {"sha256", offsetof(Source, sha256)}, {"retry", offsetof(Source, retry)},
 };
 
 const char *source_text(const Source *source, Arena *arena) {
@@ -54,7 +54,7 @@ bool source_parse(const char *text, Arena *arena, Source *out) {
     text += strlen(SCHEME);
     char *machine = arena_printf(arena, "%.*s %s", MACHINE_DIGITS, text, text + MACHINE_DIGITS),
          *path = cut(machine, ' '), *query = cut(path, '?');
-    *out = (Source){machine, unescaped(path), "", "", "", "", "", "", ""};
+    *out = (Source){machine, unescaped(path), "", "", "", "", "", "", "", ""};
     while (*query) {
         char *name = query;
         query = cut(name, '&');
@@ -89,6 +89,11 @@ const char *identity_of(const struct statx *status, Arena *arena) {
         return "";
     return arena_printf(arena, "%llx-%llx.%x", status->stx_ino, status->stx_btime.tv_sec,
                         status->stx_btime.tv_nsec);
+}
+
+const char *folder_identity(const struct statx *folder, Arena *arena) {
+    const char *identity = identity_of(folder, arena);
+    return *identity ? identity : arena_printf(arena, "%llx", folder->stx_ino);
 }
 
 const char *inode_of(const struct statx *status, Arena *arena) {

@@ -14,6 +14,7 @@ typedef struct {
     const char *machine;  /* a path means nothing on another one */
     const char *path;     /* absolute; any bytes */
     const char *disk;     /* the folder that would be empty if the file's disk were not mounted */
+    const char *volume;   /* tells that folder from another in its place */
     const char *stamp;    /* differs whenever the content may differ */
     const char *identity; /* stays the same when the file is renamed, or edited in place */
     const char *units;
@@ -36,6 +37,8 @@ bool file_status(const char *path, struct statx *out);
 
 const char *stamp_of(const struct statx *status, Arena *arena);
 const char *identity_of(const struct statx *status, Arena *arena);
+
+const char *folder_identity(const struct statx *folder, Arena *arena);
 
 /* The same for all the links to one file, and for no other file. */
 const char *inode_of(const struct statx *status, Arena *arena);

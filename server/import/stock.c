@@ -41,19 +41,28 @@ bool stock_load(const Client *client, Stock *out) {
     return true;
 }
 
-void stock_relocate(Stock *stock, const char *from, const char *to, Arena *arena) {
+static const char *rebased(const char *path, const char *from, const char *to, Arena *arena) {
+    g_autofree char *moved = g_build_filename(to, path_within(path, from) ? path + strlen(from) : "", NULL);
+    return arena_printf(arena, "%s", moved);
+}
+
+bool stock_relocate(Stock *stock, const char *from, const char *to, Arena *arena) {
     const char *machine = this_machine(arena);
+    bool any = false;
     for (uint32_t i = 0; i < stock->count; i++) {
         Source *source = &stock->at[i]->source;
-        /* Also for what was imported from the new place by mistake, so that the older shape wins. */
-        if (path_within(source->path, from) || path_within(source->path, to))
+        if (path_within(source->path, from) && !stock->at[i]->relocated) {
+            stock->at[i]->relocated = true;
+            source->machine = machine;
+            source->path = rebased(source->path, from, to, arena);
+            source->disk = rebased(source->disk, from, to, arena);
+        }
+        /* Also what was imported from the new place by mistake is looked at anew, so that the older shape
+         * wins. */
+        if (path_within(source->path, to)) {
             source->stamp = "";
-        if (!path_within(source->path, from))
-            continue;
-        source->machine = machine;
-        source->path = arena_printf(arena, "%s%s", to, source->path + strlen(from));
-        source->disk = path_within(source->disk, from)
-                           ? arena_printf(arena, "%s%s", to, source->disk + strlen(from))
-                           : to;
+            any = true;
+        }
     }
+    return any;
 }

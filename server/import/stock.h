@@ -17,6 +17,7 @@ struct Known {
     Entry *entries;     /* one for a model, and one for each model in an archive */
     uint32_t entry_count;
     bool settled; /* its import ran to the end, and left nothing behind */
+    bool relocated;
     bool claimed; /* by a file of the scan */
 };
 
@@ -30,5 +31,6 @@ typedef struct {
 /* Empty where there is no such collection, or the client has no server. */
 bool stock_load(const Client *client, Stock *out);
 
-/* From now on, the files that were under the path `from`, on any machine, are expected under `to`. */
-void stock_relocate(Stock *stock, const char *from, const char *to, Arena *arena);
+/* From now on, the files that were under the path `from`, on any machine, are expected under `to`. False
+ * where neither place has any. */
+bool stock_relocate(Stock *stock, const char *from, const char *to, Arena *arena);
