@@ -38,6 +38,8 @@ Selection selection_copy(const Selection *selection, Arena *arena);
 /* Each of these narrows it. A NULL filter passes all. */
 bool selection_filter(Selection *selection, const Filter *filter, Error *error);
 void selection_size_within(Selection *selection, const double extent[3], double share);
+void selection_proportions_within(Selection *selection, const double extent[3],
+                                  double share); /* of the longest side */
 void selection_drop(Selection *selection, int64_t row);
 
 bool selection_has(const Selection *selection, int64_t row);

@@ -139,6 +139,21 @@ void selection_size_within(Selection *selection, const double extent[3], double 
     }
 }
 
+void selection_proportions_within(Selection *selection, const double extent[3], double share) {
+    const float middle = extent[1] / extent[0], shortest = extent[2] / extent[0], slack = share;
+    READING(index, selection);
+    for (uint32_t first = 0; first < selection->slots; first += 64) {
+        uint64_t fitting = 0;
+        for (uint32_t slot = first; slot < MIN(first + 64, selection->slots); slot++) {
+            const float *sides = index->extents[slot];
+            uint64_t fits = (fabsf(sides[1] - middle * sides[0]) <= slack * sides[0]) &
+                            (fabsf(sides[2] - shortest * sides[0]) <= slack * sides[0]);
+            fitting |= fits << slot % 64;
+        }
+        selection->bits[first / 64] &= fitting;
+    }
+}
+
 void selection_drop(Selection *selection, int64_t row) {
     READING(index, selection);
     uint32_t slot;

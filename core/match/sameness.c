@@ -1,6 +1,7 @@
 #include "core/match/sameness.h"
 
-enum { SAMPLE_COUNT = 8192 };
+enum { FEW_SAMPLES = 2048, MANY_SAMPLES = 131072 };
+static const double SAME_AREA = 2e-5;
 static const float SAFETY = 6; /* irregular facets sag several times more than the formula says */
 static const float NEARBY = 4; /* in deviations: a sag this close may be the cause */
 
@@ -40,13 +41,15 @@ static bool sag_explains(Trial *trial, int side, const Crossing *crossing, Vec3 
 }
 
 /* Each face's centre, and more on a face that is large; neighbours follow each other. */
-static void add_probes(Trial *trial, int side, Arena *arena) {
+static void set_probes(Trial *trial, int side, uint32_t samples, Arena *arena) {
     const Specimen *specimen = trial->sides[side];
     const Mesh *mesh = &specimen->model->mesh;
-    Vec3 *probes = trial->probes[side] = NEW_UNSET(arena, Vec3, mesh->face_count + SAMPLE_COUNT + 1);
+    arena_free(arena, trial->probes[side]);
+    trial->samples[side] = samples;
+    Vec3 *probes = trial->probes[side] = NEW_UNSET(arena, Vec3, mesh->face_count + samples + 1);
     for (uint32_t place = 0; place < mesh->face_count; place++) {
         uint32_t face = surface_face(&specimen->surface, place);
-        uint32_t count = SAMPLE_COUNT * mesh_face_area(mesh, face) / specimen->moments.area;
+        uint32_t count = samples * mesh_face_area(mesh, face) / specimen->moments.area;
         *probes++ = mesh_face_centre(mesh, face);
         for (uint32_t i = 0; i < count; i++)
             *probes++ = mesh_lattice_point(mesh, face, (i + 0.5f) / count, i);
@@ -55,9 +58,9 @@ static void add_probes(Trial *trial, int side, Arena *arena) {
 }
 
 /* With `lenient`, stops only at what no sag can excuse: most failures need no more, and no sags. */
-static Sameness try_side(Trial *trial, int side, const Pose *pose, float error, bool lenient, Arena *arena) {
-    if (!trial->probes[side])
-        add_probes(trial, side, arena);
+static Sameness try_side(Trial *trial, int side, const Pose *pose, bool lenient, Arena *arena) {
+    float error = (trial->sides[0]->model->error * pose_scale(pose) + trial->sides[1]->model->error) /
+                  trial->sides[1]->diagonal;
     Crossing crossing = crossing_from(trial, side, pose);
     Sameness sameness = error < COPY_FLOOR / 4 ? SURFACES_COINCIDE : SURFACES_AGREE;
     uint32_t hint = 0;
@@ -78,18 +81,28 @@ static Sameness try_side(Trial *trial, int side, const Pose *pose, float error, 
     return sameness;
 }
 
+static Sameness try_both(Trial *trial, const Pose *pose, uint32_t samples, bool lenient, Arena *arena) {
+    Sameness least = SURFACES_COINCIDE;
+    for (int side = 0; side < 2 && least != SURFACES_DIFFER; side++) {
+        if (trial->samples[side] != samples)
+            set_probes(trial, side, samples, arena);
+        Sameness found = try_side(trial, side, pose, lenient, arena);
+        least = found < least ? found : least;
+    }
+    return least;
+}
+
 Sameness trial_run(Trial *trial, const Pose *pose, Arena *arena) {
-    float error = (trial->sides[0]->model->error * pose_scale(pose) + trial->sides[1]->model->error) /
-                  trial->sides[1]->diagonal;
-    Sameness found[2];
-    for (int side = 0; side < 2; side++)
-        if ((found[side] = try_side(trial, side, pose, error, true, arena)) == SURFACES_DIFFER)
-            return SURFACES_DIFFER;
-    for (int side = 0; side < 2; side++)
-        if (found[side] == SURFACES_AGREE &&
-            try_side(trial, side, pose, error, false, arena) == SURFACES_DIFFER)
-            return SURFACES_DIFFER;
-    return found[0] < found[1] ? found[0] : found[1];
+    Sameness sameness = try_both(trial, pose, FEW_SAMPLES, true, arena);
+    if (sameness == SURFACES_AGREE)
+        sameness = try_both(trial, pose, FEW_SAMPLES, false, arena);
+    /* The wall of a hole in a thin sheet is close to the other surface, so only many probes by area find the
+     * hole. Equal areas rule one out. */
+    double scale = pose_scale(pose),
+           areas = trial->sides[0]->moments.area * scale * scale / trial->sides[1]->moments.area;
+    bool settled =
+        sameness == SURFACES_DIFFER || (sameness == SURFACES_COINCIDE && fabs(areas - 1) < SAME_AREA);
+    return settled ? sameness : try_both(trial, pose, MANY_SAMPLES, false, arena);
 }
 
 bool trial_refutes(const Trial *trial, const Pose *pose, float doubt) {

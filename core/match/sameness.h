@@ -33,7 +33,8 @@ typedef struct {
 typedef struct {
     const Specimen *sides[2]; /* the moving one and the fixed one */
     Vec3 *probes[2];
-    uint32_t probe_counts[2];
+    uint32_t probe_counts[2], samples[2]; /* in all, and by area */
+
     Sag sags[2];
     Witness witnesses[MOST_WITNESSES];
     uint32_t witness_count;

@@ -20,4 +20,4 @@ typedef struct {
 json_t *duplicates_list(const Call *call, DuplicateListing listing);
 
 /* A group stays dismissed until a shape joins it or one of its files changes. */
-json_t *duplicates_dismiss(const Call *call, const char *group, bool dismissed);
+json_t *duplicates_dismiss(const Call *call, const char *id, bool dismissed);

@@ -266,7 +266,8 @@ static void link_members(Grouping *grouping) {
         entry->next = leader->first;
         leader->first = entry;
     }
-    grouping->queued = grouping->done = 0;
+    grouping->queued = 0;
+    grouping->done = 0;
     for (Entry *entry = grouping->entries; entry < grouping->entries + grouping->count; entry++)
         if (entry->first && entry->first->next)
             grouping->queue[grouping->queued++] = entry;

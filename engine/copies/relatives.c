@@ -7,15 +7,18 @@
 
 #include "engine/search.h"
 
-enum { FIRST_ROUND = 12, LARGEST_ROUND = 96, OF_SAME_SIZE = 4 };
+enum { FIRST_ROUND = 12, LARGEST_ROUND = 96, OF_SAME_SIZE = 4, OF_SAME_PROPORTIONS = 6 };
+static const double NOISY_EXTENT = 0.04; /* of the longest side */
 
-/* Cosines of codes. Noise aside, no relative was seen under the first. */
-static const float UNLIKE = 0.3f, MUCH_ALIKE = 0.7f;
+/* Of the codes' cosines. Revisions reach the first. Noise lowers all of them alike, so the second is a share
+ * of the best. */
+static const float ALIKE = 0.5f, FAR_BEHIND = 0.4f;
 
 typedef struct {
     const Call *call;
     const RelativesQuery *query;
     Selection *allowed;
+    Code code;
     Relatives found;
     uint32_t copies; /* among them */
 } Hunt;
@@ -35,7 +38,6 @@ static bool verify(Hunt *hunt, RowList rows) {
         return false;
     Db *db = store_read(call->engine->store);
     for (const Judged *each = judged; each < judged + rows.count; each++) {
-        selection_drop(hunt->allowed, each->row);
         if (each->verdict.match.relation == RELATION_NONE)
             continue;
         SCOPED_ARENA(arena);
@@ -49,33 +51,36 @@ static bool verify(Hunt *hunt, RowList rows) {
     return store_done(db, call->error);
 }
 
-Nearest take_nearest(Selection *selection, const Code *code, uint32_t count, Arena *arena) {
-    Nearest nearest = selection_nearest(selection, code, count, arena);
-    for (uint32_t i = 0; i < nearest.rows.count; i++)
-        selection_drop(selection, nearest.rows.at[i]);
-    return nearest;
-}
-
 static void add_candidate(Hunt *hunt, RowList *rows, int64_t row) {
     if (selection_has(hunt->allowed, row))
         *APPEND(hunt->call->arena, rows->at, rows->count) = row;
     selection_drop(hunt->allowed, row);
 }
 
-/* What the codes must not be trusted to find: the same file, and shapes of the same size. */
-static bool add_obvious(Hunt *hunt, const Code *code, RowList *rows) {
+static void add_nearest(Hunt *hunt, const Selection *selection, uint32_t count, float least, RowList *rows) {
+    Nearest nearest = selection_nearest(selection, &hunt->code, count, hunt->call->arena);
+    for (uint32_t i = 0; i < nearest.rows.count && nearest.values[i] >= least; i++)
+        add_candidate(hunt, rows, nearest.rows.at[i]);
+}
+
+/* What the codes alone must not be trusted to find: the same file, and shapes of the same size or
+ * proportions. */
+static bool add_likely(Hunt *hunt, float least, RowList *rows) {
     const Call *call = hunt->call;
     const Shape *shape = hunt->query->subject->shape;
     Db *db = store_read(call->engine->store);
     RowList same = shapes_with_hash(db, hunt->query->collection->id, shape->sha256, call->arena);
+    if (!store_done(db, call->error))
+        return false;
     for (uint32_t i = 0; i < same.count && rows->count < MAX(hunt->query->wanted, FIRST_ROUND); i++)
         add_candidate(hunt, rows, same.at[i]);
-    Selection sized = selection_copy(hunt->allowed, call->arena);
-    selection_size_within(&sized, shape->measures.extent, SAME_EXTENT);
-    same = selection_nearest(&sized, code, OF_SAME_SIZE, call->arena).rows;
-    for (uint32_t i = 0; i < same.count; i++)
-        add_candidate(hunt, rows, same.at[i]);
-    return store_done(db, call->error);
+    Selection narrow = selection_copy(hunt->allowed, call->arena);
+    selection_size_within(&narrow, shape->measures.extent, SAME_EXTENT);
+    add_nearest(hunt, &narrow, OF_SAME_SIZE, hunt->query->thrifty ? least : -1, rows);
+    narrow = selection_copy(hunt->allowed, call->arena);
+    selection_proportions_within(&narrow, shape->measures.extent, NOISY_EXTENT);
+    add_nearest(hunt, &narrow, OF_SAME_PROPORTIONS, least, rows);
+    return true;
 }
 
 static int by_falling_score(const void *first, const void *second) {
@@ -87,28 +92,33 @@ static int by_falling_score(const void *first, const void *second) {
     return (a->row > b->row) - (a->row < b->row);
 }
 
+/* Whether a result lies in the latter half of a round, so that more may follow. */
+static bool is_fruitful(const Hunt *hunt, RowList round) {
+    for (uint32_t i = round.count / 2; i < round.count; i++)
+        for (uint32_t k = 0; k < hunt->found.count; k++)
+            if (hunt->found.at[k].row == round.at[i])
+                return true;
+    return false;
+}
+
 bool relatives_find(const Call *call, const RelativesQuery *query, Selection *allowed, Relatives *out) {
-    Hunt hunt = {call, query, allowed, {0}, 0};
-    Code code = code_of(query->signatures);
-    RowList rows = {0};
-    if (!add_obvious(&hunt, &code, &rows))
-        return false;
-    for (uint32_t size = FIRST_ROUND;; size = MIN(2 * size, LARGEST_ROUND), rows = (RowList){0}) {
-        Nearest nearest = selection_nearest(allowed, &code, size, call->arena);
-        uint32_t taken = 0, before = hunt.found.count, copies_before = hunt.copies;
-        float least = query->thrifty ? MUCH_ALIKE : before > 0 ? UNLIKE : -1;
-        while (taken < nearest.rows.count && nearest.values[taken] >= least)
-            add_candidate(&hunt, &rows, nearest.rows.at[taken++]);
-        if (!verify(&hunt, rows))
+    Hunt hunt = {call, query, allowed, code_of(query->signatures), {0}, 0};
+    float least = ALIKE;
+    for (uint32_t size = FIRST_ROUND;; size = MIN(2 * size, LARGEST_ROUND)) {
+        Nearest round = selection_nearest(allowed, &hunt.code, size, call->arena);
+        if (size == FIRST_ROUND && round.rows.count > 0 && !query->thrifty)
+            least = fminf(round.values[0], FAR_BEHIND * round.values[0]);
+        RowList rows = {0};
+        for (uint32_t i = 0; i < round.rows.count && round.values[i] >= least; i++)
+            add_candidate(&hunt, &rows, round.rows.at[i]);
+        bool full = rows.count == size;
+        uint32_t copies_before = hunt.copies;
+        if ((size == FIRST_ROUND && !add_likely(&hunt, least, &rows)) || !verify(&hunt, rows))
             return false;
-        /* A round is fruitful where its latter half brought a result. Once there are enough, only a copy
-         * could still displace one. */
-        bool fruitful = false;
-        for (uint32_t i = taken / 2; i < taken && hunt.found.count > before; i++)
-            fruitful |= nearest.rows.at[i] == hunt.found.at[hunt.found.count - 1].row;
+        /* Once there are enough results, only a copy could still displace one. */
         bool enough = hunt.copies >= query->wanted ||
                       (hunt.found.count >= query->wanted && hunt.copies == copies_before);
-        if (taken < size || !fruitful || enough)
+        if (!full || enough || !is_fruitful(&hunt, round.rows))
             break;
     }
     if (hunt.found.count > 0)

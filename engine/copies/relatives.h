@@ -19,6 +19,3 @@ typedef struct {
 
 /* Best first; there may be more than were wanted. Those that it has looked at leave `allowed`. */
 bool relatives_find(const Call *call, const RelativesQuery *query, Selection *allowed, Relatives *out);
-
-/* Takes the `count` nearest out of a selection. */
-Nearest take_nearest(Selection *selection, const Code *code, uint32_t count, Arena *arena);

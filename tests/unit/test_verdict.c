@@ -114,6 +114,19 @@ TEST(one_hole_more_or_wider_makes_a_variant) {
     }
 }
 
+TEST(a_small_hole_in_a_large_thin_sheet_makes_a_variant) {
+    SCOPED_ARENA(arena);
+    const Pose to_sheet = {.linear = {{{{5, 0, 0}}, {{0, 5, 0}}, {{0, 0, 0.04f}}}}}; /* 400 × 300 × 0.2 */
+    Model sheet = {.mesh = fixture_box(vec3(400, 300, 0.2f), &arena)};
+    for (int column = 0; column < PLATE_COLUMNS; column++) {
+        Plate plate = {0};
+        plate.holes[1][column] = 3.0f / 5;
+        Model drilled = part_plate(plate, &arena);
+        drilled.mesh = mesh_transformed(&drilled.mesh, vec3(0, 0, 2.5f), &to_sheet.linear, &arena);
+        assert_match(&sheet, &drilled, part_random_pose(column, 1), RELATION_VARIANT, false, &arena);
+    }
+}
+
 TEST(a_variant_aligns_though_its_axes_moved) {
     SCOPED_ARENA(arena);
     Plate opened = BRACKET;
@@ -172,6 +185,7 @@ RUN_TESTS(cmocka_unit_test(the_same_triangles_in_another_order_are_identical),
           cmocka_unit_test(symmetric_parts_align_whatever_their_triangles),
           cmocka_unit_test(another_export_of_round_surfaces_is_a_copy_of_the_same_size),
           cmocka_unit_test(one_hole_more_or_wider_makes_a_variant),
+          cmocka_unit_test(a_small_hole_in_a_large_thin_sheet_makes_a_variant),
           cmocka_unit_test(a_variant_aligns_though_its_axes_moved),
           cmocka_unit_test(a_figure_that_lost_a_fifth_of_itself_is_a_variant_at_any_size),
           cmocka_unit_test(noise_makes_a_variant), cmocka_unit_test(unrelated_shapes_get_no_verdict),
