@@ -21,16 +21,21 @@ static bool proportions_agree(const Specimen *a, const Specimen *b, float tolera
            tolerance * tolerance;
 }
 
+/* Whether the originals of simplified models may be copies, where those fit so well. */
+static bool leaves_doubt(const Pair *pair, const Fit *fit) {
+    float error = pair->fixed->model->error + pair->moving->model->error * pose_scale(&fit->pose);
+    return error > 0 && fit->gap < COPY_GAP + error / pair->fixed->diagonal;
+}
+
 static Verdict verdict_of(const Pair *pair, Relation relation, const Fit *fit, float tolerance,
                           Coverage coverage) {
-    const Model *query = pair->fixed->model, *result = pair->moving->model;
     Pose pose = pose_inverse(&fit->pose);
-    float error = (query->error + result->error * pose_scale(&fit->pose)) / pair->fixed->diagonal;
     float in_result = tolerance * pair->fixed->diagonal * pose_scale(&pose);
-    return (Verdict){.match = match_of(relation, query, result, &pose, in_result, coverage),
-                     .pose = pose,
-                     .gap = fit->gap,
-                     .doubtful = error > 0 && relation != RELATION_NONE && fit->gap < COPY_GAP / 2 + error};
+    return (Verdict){
+        .match = match_of(relation, pair->fixed->model, pair->moving->model, &pose, in_result, coverage),
+        .pose = pose,
+        .gap = fit->gap,
+        .doubtful = relation != RELATION_NONE && leaves_doubt(pair, fit)};
 }
 
 Verdict verdict_identical(double diagonal) {
@@ -170,7 +175,7 @@ Verdict verdict_on(const Specimen *query, Specimen *result, VerdictOptions optio
     if (sameness)
         return copy_verdict(&pair, RELATION_COPY, &fit, sameness);
     if (fits.count == 0 || options.seeking == SEEK_COPIES)
-        return (Verdict){0};
+        return (Verdict){.doubtful = fits.count > 0 && leaves_doubt(&pair, fits.fits)};
     specimen_add_surface(result, arena);
     fit = best_fit(&pair, fits, any, arena);
     return variant_or_none(&pair, &fit);

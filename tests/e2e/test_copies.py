@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+from random import Random
 
 import pytest
 from harness import PATIENCE, error_of
@@ -45,12 +46,13 @@ def supported(triangles):
     return triangles + [triangle for strut in struts for triangle in strut]
 
 
-def dense(pit=0):
-    """A hilly sheet of over 100,000 triangles, perhaps with one pit."""
-    def point(i, j):
-        return i, j, 20 * math.sin(i / 30) * math.cos(j * j / 9000) - pit * ((i, j) == (100, 90))
-    cells = [(point(i, j), point(i + 1, j), point(i + 1, j + 1), point(i, j + 1))
-             for i in range(260) for j in range(200)]
+def dense(pit=0, roughness=0):
+    """A hilly sheet of over 100,000 triangles, perhaps with one pit. A rough one simplifies with a large error."""
+    random = Random(1)
+    points = {(i, j): (i, j, 20 * math.sin(i / 30) * math.cos(j * j / 9000) + roughness * random.random()
+                       - pit * ((i, j) == (100, 90))) for i in range(281) for j in range(201)}
+    cells = [(points[i, j], points[i + 1, j], points[i + 1, j + 1], points[i, j + 1])
+             for i in range(280) for j in range(200)]
     return [triangle for a, b, c, d in cells for triangle in ((a, b, c), (a, c, d))]
 
 
@@ -211,3 +213,13 @@ def test_originals_decide_for_simplified_meshes_and_no_more_is_claimed_without_t
     assert relations(library.similar("kept", mode="copy")) == {
         "reordered": "identical", "same": "identical", "unkept": "copy", "pitted": "variant"}
     assert members(group(library)) == [["kept", "reordered", "same", "unkept"]]
+
+
+def test_a_moved_copy_that_simplifying_blurs_is_grouped_only_by_its_original(library):
+    sheet = dense(roughness=1)
+    fill(library, {"kept": stl(sheet), "moved": stl(moved(sheet[::-1], 1))})
+    library.configure(originals="discard")
+    library.put("unkept", stl(moved(sheet, 2)))
+    [found] = group(library)["groups"]
+    assert [shape["id"] for shape in found["shapes"]] == ["kept", "moved"]
+    assert relations(found["related"]) == {"unkept": "variant"}
