@@ -24,6 +24,7 @@ static void put_piece(Work *work, const char *name, uint32_t count, const Model 
 bool job_read(Work *work, Error *error) {
     ReadOptions options = PARCEL_TAKE(&work->in, ReadOptions);
     Bytes file = parcel_take(&work->in);
+    options.mapped = true;
     if (is_cad(file))
         return true; /* an empty reply asks for Open CASCADE */
     Reading reading = {0};

@@ -40,9 +40,9 @@ static bool visit_element(void *context, const XmlElement *element, Error *error
 bool collada_read(Bytes file, ReadOptions options, Arena *arena, Reading *out, Error *error) {
     ArenaMark before = arena_mark(arena);
     Survey survey = {.scene = scene_new(arena, error), .file_size = file.size};
-    Bytes rest = file;
-    bool parsed = xml_parse(xml_from_bytes, &rest, "the Collada file", visit_element, &survey, arena, error);
-    if (!parsed || !scene_check(&survey.scene))
+    if (!xml_parse(file, "the Collada file", (XmlVisitor){.visit = visit_element, .context = &survey}, arena,
+                   error) ||
+        !scene_check(&survey.scene))
         return false;
     arena_release(arena, before);
     return assimp_read(file, options, arena, out, error);

@@ -78,6 +78,7 @@ bool read_model(Bytes file, ReadOptions options, Arena *arena, Reading *out, Err
     if (!format)
         return explain_unknown(plain, error);
     options.unit = options.unit ? options.unit : 1;
+    options.mapped &= plain.data == file.data;
     *out = (Reading){.format = format->name};
     bool done = format->read(plain, options, arena, out, error);
     if (plain.data != file.data)

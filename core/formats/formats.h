@@ -6,7 +6,8 @@
 typedef struct {
     double
         unit; /* millimetres in one of the file's units, where its format does not say; 0: keep the numbers */
-    bool split; /* also list the parts */
+    bool split;  /* also list the parts */
+    bool mapped; /* the bytes are a read-only mapping, whose pages may be dropped once they are read */
 } ReadOptions;
 
 /* A distinct 3MF object, glTF mesh or STEP product. */

@@ -11,7 +11,6 @@ enum {
     MOST_PARTS = 10000, /* distinct, where they are listed */
     MOST_JSON_VALUES = 4000000,
     MOST_XML_DEPTH = 1024,
-    MOST_XML_TOKEN = 16 << 20,
     MOST_ARCHIVE_DEPTH = 4,
     MOST_ARCHIVE_ENTRIES = 100000,
     MOST_PATH_BYTES = 1024,

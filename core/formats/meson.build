@@ -21,11 +21,12 @@ core_sources += files(
   'stl_text.c',
   'text.c',
   'threemf.c',
+  'threemf_mesh.c',
   'threemf_slicers.c',
   'unpack.c',
   'xml.c',
 )
-core_deps += [dependency('expat'), dependency('libarchive'), dependency('libzip')]
+core_deps += [dependency('expat'), dependency('libarchive'), dependency('libdeflate'), dependency('libzip')]
 
 assimp = dependency('assimp', required: get_option('assimp'))
 core_sources += files(assimp.found() ? 'assimp.c' : 'no_assimp.c')

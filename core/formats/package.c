@@ -1,5 +1,7 @@
 #include "core/formats/package.h"
 
+#include <libdeflate.h>
+
 #include "core/base/table.h"
 #include "core/formats/limits.h"
 #include "core/formats/unpack.h"
@@ -57,41 +59,48 @@ bool package_has_suffix(const Package *package, const char *suffix) {
     return false;
 }
 
-typedef struct {
-    zip_file_t *file;
-    uint64_t left; /* of the size that the entry states */
-} Stream;
-
-static void close_stream(void *stream) {
-    if (((Stream *)stream)->file)
-        zip_fclose(((Stream *)stream)->file);
-    ((Stream *)stream)->file = NULL;
+static bool read_entry(const Package *package, int64_t entry, zip_flags_t flags, uint8_t *out, size_t size) {
+    zip_file_t *file = zip_fopen_index(package->zip, entry, flags);
+    bool whole = file && zip_fread(file, out, size) == (int64_t)size;
+    if (file)
+        zip_fclose(file);
+    return whole;
 }
 
-static bool read_stream(void *source, void *buffer, size_t room, size_t *size, Error *error) {
-    Stream *stream = source;
-    int64_t got = zip_fread(stream->file, buffer, room);
-    if (got < 0)
-        return FAIL(error, ERROR_MESH_INVALID, "the 3MF is damaged: %s", zip_file_strerror(stream->file));
-    if ((uint64_t)got > stream->left)
-        return FAIL(error, ERROR_MESH_INVALID, "the 3MF is damaged: an entry is larger than it says");
-    stream->left -= *size = got;
-    return true;
+/* By libdeflate, which is much faster than the zlib under libzip. */
+static bool inflate_entry(const Package *package, const zip_stat_t *about, uint8_t *out) {
+    if (about->comp_size > package->size)
+        return false;
+    uint8_t *packed = NEW_UNSET(package->arena, uint8_t, about->comp_size);
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    if (!inflater)
+        arena_exhausted(package->arena);
+    bool whole = read_entry(package, about->index, ZIP_FL_COMPRESSED, packed, about->comp_size) &&
+                 libdeflate_deflate_decompress(inflater, packed, about->comp_size, out, about->size, NULL) ==
+                     LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(inflater);
+    arena_free(package->arena, packed);
+    return whole;
 }
 
-bool package_parse(Package *package, int64_t entry, XmlVisitor *visit, void *context) {
-    Stream *stream = NEW(package->arena, Stream, 1);
-    arena_defer(package->arena, close_stream, stream);
+bool package_parse(Package *package, int64_t entry, XmlVisitor visitor) {
     zip_stat_t about;
-    if (zip_stat_index(package->zip, entry, 0, &about) != 0 ||
-        !(stream->file = zip_fopen_index(package->zip, entry, 0)))
-        return FAIL(package->error, ERROR_MESH_INVALID, "the 3MF cannot be unpacked: %s",
-                    zip_strerror(package->zip));
-    package->unpacked += stream->left = about.size;
-    bool done = within_expansion(MIN(about.comp_size, package->size), about.size, package->error) &&
-                within_expansion(package->size, package->unpacked, package->error) &&
-                xml_parse(read_stream, stream, about.name, visit, context, package->arena, package->error);
-    close_stream(stream);
+    if (zip_stat_index(package->zip, entry, 0, &about) != 0 || about.encryption_method != ZIP_EM_NONE)
+        return FAIL(package->error, ERROR_UNSUPPORTED, "the 3MF is encrypted");
+    uint64_t packed = MIN(about.comp_size, package->size);
+    package->unpacked += MAX(about.size, packed); /* entries may overlap, so the sum is checked too */
+    if (!within_expansion(packed, about.size, package->error) ||
+        !within_file_limit(about.size, package->error) ||
+        !within_expansion(package->size, package->unpacked, package->error))
+        return false;
+    uint8_t *xml = NEW_UNSET(package->arena, uint8_t, about.size);
+    bool whole = about.comp_method == ZIP_CM_DEFLATE ? inflate_entry(package, &about, xml)
+                                                     : read_entry(package, entry, 0, xml, about.size);
+    if (!whole || libdeflate_crc32(0, xml, about.size) != about.crc)
+        return FAIL(package->error, ERROR_MESH_INVALID, "the 3MF is damaged: %.100s cannot be unpacked",
+                    about.name);
+    bool done = xml_parse(bytes_of(xml, about.size), about.name, visitor, package->arena, package->error);
+    arena_free(package->arena, xml);
     return done;
 }
 
@@ -109,11 +118,11 @@ static bool visit_relationship(void *context, const XmlElement *element,
     return true;
 }
 
+/* Where the relationships are broken, the usual name may do. */
 int64_t package_root(Package *package) {
     RootSearch search = {package, NO_ENTRY};
     int64_t relationships = package_find(package, "_rels/.rels");
     if (relationships != NO_ENTRY)
-        package_parse(package, relationships, visit_relationship,
-                      &search); /* if broken, the usual name may do */
+        package_parse(package, relationships, (XmlVisitor){.visit = visit_relationship, .context = &search});
     return search.entry != NO_ENTRY ? search.entry : package_find(package, "3D/3dmodel.model");
 }

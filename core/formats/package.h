@@ -26,4 +26,4 @@ int64_t package_root(Package *package);
 
 bool package_has_suffix(const Package *package, const char *suffix);
 
-bool package_parse(Package *package, int64_t entry, XmlVisitor *visit, void *context);
+bool package_parse(Package *package, int64_t entry, XmlVisitor visitor);

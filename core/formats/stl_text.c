@@ -1,5 +1,6 @@
 /* ASCII STL: any number of solids, whose facets are loops of vertices. Normals are never read. */
 #include <strings.h>
+#include <sys/mman.h>
 
 #include "core/formats/readers.h"
 #include "core/formats/text.h"
@@ -87,13 +88,24 @@ static void skip_name(Text *text) {
     }
 }
 
+/* This format takes five times the room of its mesh, so its pages should not pile up in memory. */
+static void drop_read_pages(Bytes file, const Text *text, size_t *dropped) {
+    enum { STRETCH = 4 << 20 };
+    if ((size_t)(text->at - file.data) >= *dropped + STRETCH) {
+        madvise((void *)(file.data + *dropped), STRETCH, MADV_DONTNEED);
+        *dropped += STRETCH;
+    }
+}
+
 bool stl_read_text(Bytes file, ReadOptions options, Arena *arena, Reading *out, Error *error) {
     Soup soup = {.arena = arena, .error = error};
     Text text = text_of(file);
     bool in_solid = true;
     if (text_more(&text) && (*text.at | 0x20) == 's')
         skip_name(&text);
-    while (text_more(&text)) {
+    for (size_t dropped = 0; text_more(&text);) {
+        if (options.mapped)
+            drop_read_pages(file, &text, &dropped);
         if (text_take(&text, "facet")) {
             in_solid = true;
             if (!read_facet(&text, &soup))

@@ -11,6 +11,11 @@ typedef struct {
 
 Text text_of(Bytes file);
 
+static inline Text text_of_string(const char *string) {
+    const uint8_t *start = (const uint8_t *)string;
+    return (Text){.at = start, .end = start + strlen(string), .start = start};
+}
+
 /* Whether the start of the file is free of the control bytes that binary data is full of. */
 bool is_text(Bytes file);
 
@@ -48,7 +53,7 @@ static inline bool text_more(Text *text) {
 }
 
 static inline bool text_word_ends(const Text *text, const uint8_t *at) {
-    return at == text->end || *at <= ' ' || *at == '#' || *at == '\\' || *at >= 0x80;
+    return at == text->end || *at <= '#' || *at == '\\' || *at >= 0x80;
 }
 
 /* Passes the word at the cursor. */

@@ -46,20 +46,6 @@ bool threemf_detect(Bytes file) {
     return false;
 }
 
-static Text text_of_string(const char *string) {
-    const uint8_t *start = (const uint8_t *)string;
-    return (Text){.at = start, .end = start + strlen(string), .start = start};
-}
-
-bool threemf_number(const char *string, uint32_t *out) {
-    Text text = text_of_string(string ? string : "");
-    int64_t value;
-    if (!text_more(&text) || !text_integer(&text, &value) || value < 0 || value > UINT32_MAX)
-        return false;
-    *out = value;
-    return true;
-}
-
 SceneNode *threemf_root_object(const ThreeMf *model, const char *id) {
     uint32_t number;
     const Object *object = threemf_number(id, &number)
@@ -118,36 +104,6 @@ static bool read_object(Reading3mf *reading, const XmlElement *element, Error *e
     return true;
 }
 
-static bool read_vertex(Soup *soup, const XmlElement *element, Error *error) {
-    Point point;
-    unsigned found = 0;
-    for (const char **pair = element->attributes; *pair; pair += 2) {
-        unsigned axis = pair[0][0] - 'x';
-        Text text = text_of_string(pair[1]);
-        if (axis < 3 && !pair[0][1] && text_more(&text) && text_number(&text, &point.at[axis]))
-            found |= 1 << axis;
-    }
-    return found == 7 ? soup_point(soup, point)
-                      : FAIL(error, ERROR_MESH_INVALID, "a vertex lacks a number for x, y or z");
-}
-
-static bool read_triangle(Soup *soup, const XmlElement *element, Error *error) {
-    uint32_t corner[3];
-    unsigned found = 0;
-    for (const char **pair = element->attributes; *pair; pair += 2) {
-        unsigned k = pair[0][0] == 'v' ? pair[0][1] - '1' : 3;
-        if (k >= 3 || pair[0][2] || !threemf_number(pair[1], &corner[k]))
-            continue;
-        if (corner[k] >= soup->point_count)
-            return FAIL(error, ERROR_MESH_INVALID,
-                        "a triangle has the vertex index %u, out of range for %u vertices", corner[k],
-                        soup->point_count);
-        found |= 1 << k;
-    }
-    return found == 7 ? soup_triangle(soup, corner[0], corner[1], corner[2])
-                      : FAIL(error, ERROR_MESH_INVALID, "a triangle lacks an index for v1, v2 or v3");
-}
-
 /* Twelve numbers: the images of the three axes, and then the shift. */
 static bool read_transform(const char *numbers, Affine *out, Error *error) {
     *out = AFFINE_IDENTITY;
@@ -189,9 +145,9 @@ static bool visit_element(void *context, const XmlElement *element, Error *error
     if (reading->object && element->depth > reading->object_depth) {
         Soup *soup = &reading->model.scene.nodes[reading->object->node].soup;
         if (strcmp(element->name, "triangle") == 0)
-            return within_limits(0, ++reading->faces, error) && read_triangle(soup, element, error);
+            return within_limits(0, ++reading->faces, error) && threemf_triangle(soup, element, error);
         if (strcmp(element->name, "vertex") == 0)
-            return within_limits(++reading->points, 0, error) && read_vertex(soup, element, error);
+            return within_limits(++reading->points, 0, error) && threemf_vertex(soup, element, error);
         reading->has_beams |= strcmp(element->name, "beam") == 0;
         return strcmp(element->name, "component") != 0 ||
                read_placement(reading, reading->object->node, element, error);
@@ -204,6 +160,18 @@ static bool visit_element(void *context, const XmlElement *element, Error *error
     if (element->depth == 0)
         return read_unit(reading, xml_attribute(element, "unit"), error);
     return strcmp(element->name, "item") != 0 || read_placement(reading, SCENE_ROOT, element, error);
+}
+
+static size_t take_plain(void *context, Bytes rest, int depth) {
+    Reading3mf *reading = context;
+    if (!reading->object || depth <= reading->object_depth)
+        return 0;
+    Soup *soup = &reading->model.scene.nodes[reading->object->node].soup;
+    uint32_t points = soup->point_count, faces = soup->face_count;
+    size_t taken = threemf_take_plain(soup, rest);
+    reading->points += soup->point_count - points;
+    reading->faces += soup->face_count - faces;
+    return taken;
 }
 
 /* An object of the type "other" is not to be built. A few writers give that type to all. */
@@ -227,7 +195,7 @@ static bool read_models(Reading3mf *reading, Error *error) {
     for (uint32_t e = 0; e < reading->entry_count; e++) {
         reading->entry = reading->entries[e];
         reading->object = NULL;
-        if (!package_parse(&model->package, reading->entry, visit_element, reading))
+        if (!package_parse(&model->package, reading->entry, (XmlVisitor){visit_element, take_plain, reading}))
             return false;
     }
     for (uint32_t o = 0; o < reading->object_count; o++)

@@ -1,6 +1,7 @@
-/* The settings that slicers keep beside a 3MF's model. Both kinds list <object id> with a <metadata key="name">, and
- * say which of its volumes only steer the slicing: PrusaSlicer's in <volume firstid lastid>, a run of the object's
- * triangles; Bambu Studio's and OrcaSlicer's in <part subtype>, one for each of its components. */
+/* The settings that slicers keep beside a 3MF's model. Both kinds list <object id> with a <metadata
+ * key="name">, and say which of its volumes only steer the slicing: PrusaSlicer's in <volume firstid lastid>,
+ * a run of the object's triangles; Bambu Studio's and OrcaSlicer's in <part subtype>, one for each of its
+ * components. */
 #include "core/formats/threemf.h"
 
 #include "core/base/table.h"
@@ -10,8 +11,8 @@ typedef struct {
     SceneNode *object;
     uint32_t first, end; /* the triangles of the latest volume that have not been dropped */
     GHashTable *seen;    /* objects */
-    uint32_t component; /* the next */
-    uint32_t nothing; /* a node without faces */
+    uint32_t component;  /* the next */
+    uint32_t nothing;    /* a node without faces */
 } Settings;
 
 enum { OBJECT_DEPTH = 1 };
@@ -74,8 +75,9 @@ void threemf_apply_slicer_settings(ThreeMf *model) {
         return;
     for (size_t f = 0; f < COUNT_OF(FILES); f++) {
         int64_t entry = package_find(&model->package, FILES[f]);
-        Settings settings = {.model = model, .nothing = nothing, .seen = table_new(NULL, NULL, NULL, model->scene.arena)};
+        Settings settings = {
+            .model = model, .nothing = nothing, .seen = table_new(NULL, NULL, NULL, model->scene.arena)};
         if (entry != NO_ENTRY) /* the model stands without them, so a fault here is passed over */
-            package_parse(&model->package, entry, visit_setting, &settings);
+            package_parse(&model->package, entry, (XmlVisitor){.visit = visit_setting, .context = &settings});
     }
 }

@@ -45,7 +45,7 @@ bool unpack_failed(struct archive *reader, Error *error) {
                 reason ? ": " : "", reason ? reason : "");
 }
 
-static bool within_file_limit(uint64_t size, Error *error) {
+bool within_file_limit(uint64_t size, Error *error) {
     return size <= MOST_FILE_BYTES ||
            FAIL(error, ERROR_MESH_TOO_LARGE, "the file unpacks to more than the limit of %d GB",
                 (int)(MOST_FILE_BYTES >> 30));

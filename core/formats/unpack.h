@@ -6,6 +6,7 @@
 #include "core/base/arena.h"
 
 bool within_expansion(uint64_t packed, uint64_t unpacked, Error *error);
+bool within_file_limit(uint64_t size, Error *error);
 
 /* By gzip, bzip2, xz or zstd. */
 bool is_compressed(Bytes file);

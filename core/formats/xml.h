@@ -10,20 +10,19 @@ typedef struct {
     int depth;               /* 0 for the root */
 } XmlElement;
 
-/* Called at each start tag. False ends the parse, with the error that it set. */
-typedef bool XmlVisitor(void *context, const XmlElement *element, Error *error);
+typedef struct {
+    /* Called at each start tag. False ends the parse, with the error that it set. */
+    bool (*visit)(void *context, const XmlElement *element, Error *error);
 
-/* Fills `buffer` from the file, and says with how much: 0 at the end. */
-typedef bool XmlSource(void *source, void *buffer, size_t room, size_t *size, Error *error);
+    /* Optional. Offered the bytes after a start tag, it may read whole elements at `depth` by itself, and
+     * returns how many bytes these were. expat never sees them. */
+    size_t (*take_plain)(void *context, Bytes rest, int depth);
+
+    void *context;
+} XmlVisitor;
 
 /* `file_name` is for messages, which also get the line. */
-bool xml_parse(XmlSource *read, void *source, const char *file_name, XmlVisitor *visit, void *context,
-               Arena *arena, Error *error);
-
-/* The source for a Bytes, which it uses up. */
-XmlSource xml_from_bytes;
-
-const char *xml_local_name(const char *name);
+bool xml_parse(Bytes file, const char *file_name, XmlVisitor visitor, Arena *arena, Error *error);
 
 /* NULL where there is none. */
 const char *xml_attribute(const XmlElement *element, const char *name);
