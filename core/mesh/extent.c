@@ -82,6 +82,19 @@ static void try_start(Search *search, Vec3 first, Vec3 second) {
         keep_if_good(search->starts[goal], &box, goal);
 }
 
+/* About each principal axis: all that a flat mesh has, and a help where the hull's faces are few and slanted.
+ */
+static void try_spins(Search *search, const Mat3 *axes) {
+    enum { SPINS = 24 };
+    for (int i = 0; i < 3; i++)
+        for (int spin = 0; spin < SPINS; spin++) {
+            float angle = M_PI / 2 * spin / SPINS;
+            try_start(search, axes->rows[i],
+                      vec3_along(vec3_scale(axes->rows[(i + 1) % 3], cosf(angle)), axes->rows[(i + 2) % 3],
+                                 sinf(angle)));
+        }
+}
+
 static void try_hull(Search *search, const Mesh *hull) {
     const float least_sine = 1e-3f;
     for (uint32_t f = 0; f < hull->face_count; f++) {
@@ -134,7 +147,7 @@ Vec3 mesh_extent(const Mesh *mesh, const Moments *moments, Arena *arena) {
         for (int i = 0; i < STARTS; i++)
             search.starts[goal][i] = search.best[goal] = exact[goal] = none;
 
-    try_start(&search, moments->axes.rows[0], moments->axes.rows[1]);
+    try_spins(&search, &moments->axes);
     try_hull(&search, &hull);
     for (int goal = 0; goal < GOALS; goal++)
         for (int i = 0; i < STARTS && search.starts[goal][i].sides.x < FLT_MAX; i++)

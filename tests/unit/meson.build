@@ -6,6 +6,8 @@ unit_tests = [
   'mesh',
   'part_search',
   'procedural',
+  'readers',
+  'refusals',
   'retrieval',
   'store',
   'verdict',
@@ -13,6 +15,7 @@ unit_tests = [
 vector_tests = [
   'harmonic',
   'keypoints',
+  'measures',
   'spectral',
   'surface',
   'code_table',
@@ -23,6 +26,7 @@ fixtures = static_library('fixtures', 'fixtures.c', 'machine_parts.c',
   dependencies: core, build_by_default: false)
 foreach name : unit_tests + vector_tests
   program = executable('test_' + name, 'test_@0@.c'.format(name),
+    c_args: '-DHAS_ASSIMP=@0@'.format(assimp.found().to_int()),
     link_with: fixtures, dependencies: [name == 'store' ? engine : core, cmocka], build_by_default: false)
   foreach level : name in vector_tests ? simd_levels.keys() : ['best']
     test(name + '-' + level, program, protocol: 'tap', timeout: 300, workdir: meson.project_source_root(),
