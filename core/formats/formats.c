@@ -1,4 +1,5 @@
 #include <strings.h>
+#include <sys/mman.h>
 
 #include "core/formats/archive.h"
 #include "core/formats/cad.h"
@@ -78,11 +79,14 @@ bool read_model(Bytes file, ReadOptions options, Arena *arena, Reading *out, Err
     if (!format)
         return explain_unknown(plain, error);
     options.unit = options.unit ? options.unit : 1;
+    bool is_mapped = options.mapped;
     options.mapped &= plain.data == file.data;
     *out = (Reading){.format = format->name};
     bool done = format->read(plain, options, arena, out, error);
     if (plain.data != file.data)
         arena_free(arena, (void *)plain.data);
+    if (is_mapped)
+        madvise((void *)file.data, file.size, MADV_DONTNEED);
     return done;
 }
 

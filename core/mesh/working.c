@@ -12,8 +12,8 @@
 #include "core/mesh/surface.h"
 
 enum {
-    MOST_COLLAPSED_FACES = 1200000, /* it takes about 150 bytes and a microsecond for each */
-    FACES_A_CELL = 4,               /* a generous count, for each square of a cell's side in the area */
+    MOST_COLLAPSED_FACES = 600000, /* it takes about 150 bytes and a microsecond for each */
+    FACES_A_CELL = 4,              /* a generous count, for each square of a cell's side in the area */
 };
 
 static float snapped(float value, float step) {
@@ -139,9 +139,10 @@ static Mesh collapsed(const Mesh *mesh, Arena *arena) {
     return fewer.face_count ? fewer : thinned(mesh, arena);
 }
 
-/* On a grid and in an order that `model_pack` stores in few bytes. */
+/* On a grid and in an order that `model_pack` stores in few bytes. Of the two ways to order, this one is
+ * linear. */
 static Mesh compacted(const Mesh *mesh, Arena *arena) {
-    enum { STEPS_A_SIDE = 1 << 15 };
+    enum { STEPS_A_SIDE = 1 << 15, CODEC_CACHE = 16 };
     float step = exp2(floor(log2(fmin(vec3_length(mesh_size(mesh)), sqrt(mesh_area(mesh))) / STEPS_A_SIDE)));
     Mesh grid = {NEW_UNSET(arena, Vec3, mesh->point_count),
                  NEW_COPY(arena, Face, mesh->face_count, mesh->faces), mesh->point_count, mesh->face_count};
@@ -152,7 +153,7 @@ static Mesh compacted(const Mesh *mesh, Arena *arena) {
     if (!grid.face_count)
         return *mesh;
     uint32_t *corners = (uint32_t *)grid.faces;
-    meshopt_optimizeVertexCache(corners, corners, 3 * grid.face_count, grid.point_count);
+    meshopt_optimizeVertexCacheFifo(corners, corners, 3 * grid.face_count, grid.point_count, CODEC_CACHE);
     meshopt_optimizeVertexFetch(grid.points, corners, 3 * grid.face_count, grid.points, grid.point_count,
                                 sizeof(Vec3));
     return grid;
