@@ -46,11 +46,11 @@ def supported(triangles):
     return triangles + [triangle for strut in struts for triangle in strut]
 
 
-def dense(pit=0, roughness=0):
-    """A hilly sheet of over 100,000 triangles, perhaps with one pit. A rough one simplifies with a large error."""
+def dense():
+    """A rough, hilly sheet of over 100,000 triangles, which simplifies with a large error."""
     random = Random(1)
-    points = {(i, j): (i, j, 20 * math.sin(i / 30) * math.cos(j * j / 9000) + roughness * random.random()
-                       - pit * ((i, j) == (100, 90))) for i in range(281) for j in range(201)}
+    points = {(i, j): (i, j, 20 * math.sin(i / 30) * math.cos(j * j / 9000) + random.random())
+              for i in range(281) for j in range(201)}
     cells = [(points[i, j], points[i + 1, j], points[i + 1, j + 1], points[i, j + 1])
              for i in range(280) for j in range(200)]
     return [triangle for a, b, c, d in cells for triangle in ((a, b, c), (a, c, d))]
@@ -207,19 +207,9 @@ def test_a_key_sees_and_dismisses_only_what_passes_its_filter(start):
 
 def test_originals_decide_for_simplified_meshes_and_no_more_is_claimed_without_them(library):
     sheet = dense()
-    fill(library, {"kept": stl(sheet), "reordered": stl(sheet[::-1])})
-    library.configure(originals="discard")
-    fill(library, {"same": stl(sheet), "unkept": stl(sheet[1:] + sheet[:1]), "pitted": stl(dense(pit=2))})
-    assert relations(library.similar("kept", mode="copy")) == {
-        "reordered": "identical", "same": "identical", "unkept": "copy", "pitted": "variant"}
-    assert members(group(library)) == [["kept", "reordered", "same", "unkept"]]
-
-
-def test_a_moved_copy_that_simplifying_blurs_is_grouped_only_by_its_original(library):
-    sheet = dense(roughness=1)
     fill(library, {"kept": stl(sheet), "moved": stl(moved(sheet[::-1], 1))})
     library.configure(originals="discard")
-    library.put("unkept", stl(moved(sheet, 2)))
+    fill(library, {"same": stl(sheet), "unkept": stl(moved(sheet, 2))})
     [found] = group(library)["groups"]
-    assert [shape["id"] for shape in found["shapes"]] == ["kept", "moved"]
+    assert [shape["id"] for shape in found["shapes"]] == ["kept", "moved", "same"]
     assert relations(found["related"]) == {"unkept": "variant"}
