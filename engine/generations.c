@@ -9,7 +9,6 @@
 #include "storage/signatures.h"
 #include "storage/tasks.h"
 
-static const char LANE[] = "/generation";
 static const float LEARNING_SHARE = 0.3f; /* of the progress */
 
 typedef struct {
@@ -49,8 +48,12 @@ static Signing renewal(Db *db, const Rebuild *rebuild, MethodId id, bool retrain
                    rebuild->collection.outdated[id].origin == ORIGIN_COLLECTION;
     bool built_in_fits =
         !method->train || method_settings_agree(method, &standard, &fresh.codebook.settings, true);
-    if (old->id && !retrain &&
-        method_settings_agree(method, &old->settings, &fresh.codebook.settings, true)) {
+    const Codebook *begun = &rebuild->collection.next[id]; /* by this task, before a restart */
+    if (begun->id && method_settings_agree(method, &begun->settings, &fresh.codebook.settings, false) &&
+        (!retrain || begun->origin == ORIGIN_COLLECTION)) {
+        fresh = codebook_signing(db, begun, rebuild->run->call.arena);
+    } else if (old->id && !retrain &&
+               method_settings_agree(method, &old->settings, &fresh.codebook.settings, true)) {
         fresh.codebook.origin = old->origin;
         fresh.words = codebooks_words(db, old->id, rebuild->run->call.arena);
     } else if (method->train && rebuild->shapes.count >= FEWEST_TO_TRAIN && (trained || !built_in_fits)) {
@@ -84,10 +87,17 @@ static bool plan(Rebuild *rebuild, bool train) {
 /* From this commit on, uploads sign with the new codebooks themselves. */
 static bool announce(Rebuild *rebuild) {
     Db *db = run_write(rebuild->run);
-    codebooks_abandon_next(db, rebuild->collection.id);
     for (Signing *fresh = rebuild->fresh; fresh < rebuild->fresh + rebuild->fresh_count; fresh++) {
-        codebook_store(db, rebuild->collection.id, &fresh->codebook, fresh->words, true);
+        if (!fresh->codebook.id)
+            codebook_store(db, rebuild->collection.id, &fresh->codebook, fresh->words, true);
         rebuild->after[fresh->codebook.method] = fresh->codebook;
+    }
+    uint32_t count;
+    const CodebookRecord *all = codebooks_list(db, rebuild->collection.id, rebuild->run->call.arena, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        MethodId id = method_named(all[i].method);
+        if (all[i].next && (id == METHOD_COUNT || all[i].id != rebuild->after[id].id))
+            codebooks_retire(db, all[i].id);
     }
     return store_commit(db, rebuild->run->call.error);
 }
@@ -119,10 +129,13 @@ static bool encode_step(void *context, uint32_t index, Arena *arena, Error *erro
         return FAIL(error, ERROR_CANCELED, "the task was canceled");
     Shape shape;
     Db *db = store_read(call.engine->store);
-    bool there = shapes_at(db, rebuild->shapes.at[index], arena, &shape);
+    bool done = rebuild->fresh_count; /* before a restart, or by its upload */
+    for (uint32_t i = 0; i < rebuild->fresh_count; i++)
+        done &= signatures_exist(db, rebuild->fresh[i].codebook.id, rebuild->shapes.at[index]);
+    bool due = !done && shapes_at(db, rebuild->shapes.at[index], arena, &shape);
     if (!store_done(db, error))
         return false;
-    if (!there)
+    if (!due)
         return true;
     Signing *signings = NEW_COPY(arena, Signing, rebuild->fresh_count, rebuild->fresh);
     if (!sign_again(&call, &shape, signings, rebuild->fresh_count))
@@ -179,9 +192,6 @@ static json_t *rebuild(Run *run, bool train) {
         json_integer_set(pending, MAX(json_integer_value(pending) - 1, 0)); /* this very task */
         return collection;
     }
-    Db *db = store_write(call->engine->store);
-    codebooks_abandon_next(db, rebuild->collection.id);
-    store_commit(db, &(Error){0});
     return NULL;
 }
 
@@ -197,7 +207,7 @@ const TaskKind TRAIN_TASK = {"train", .run = run_train};
 const TaskKind SETTINGS_TASK = {"settings", .run = run_settings, .makes_collection = true};
 
 int64_t collection_train(const Call *call) {
-    return task_submit(call, (Order){&TRAIN_TASK, LANE, .input = json_pack("{s{}}", "changes")});
+    return task_submit(call, (Order){&TRAIN_TASK, GENERATION_LANE, .input = json_pack("{s{}}", "changes")});
 }
 
 int64_t collection_configure(const Call *call, json_t *changes) {
@@ -208,7 +218,8 @@ int64_t collection_configure(const Call *call, json_t *changes) {
     if (!settings_parse(json_kept(json_patched(collection.given, changes), call->arena), &collection.settings,
                         call->error))
         return 0;
-    return task_submit(call, (Order){&SETTINGS_TASK, LANE, .input = json_pack("{sO}", "changes", changes)});
+    return task_submit(
+        call, (Order){&SETTINGS_TASK, GENERATION_LANE, .input = json_pack("{sO}", "changes", changes)});
 }
 
 static bool is_behind(Db *db, const char *name, Arena *arena) {
@@ -217,7 +228,7 @@ static bool is_behind(Db *db, const char *name, Arena *arena) {
     for (MethodId id = collection_load(db, name, arena, &collection) ? 0 : METHOD_COUNT; id < METHOD_COUNT;
          id++)
         behind |= settings_signed(&collection.settings) & METHOD_BIT(id) && !collection.current[id].id;
-    return behind && !tasks_in_lane(db, collection.id, LANE);
+    return behind && !tasks_in_lane(db, collection.id, GENERATION_LANE);
 }
 
 bool generations_update(Engine *engine, Error *error) {
@@ -230,7 +241,7 @@ bool generations_update(Engine *engine, Error *error) {
             tasks_add(db, &(Task){.collection = each->id,
                                   .name = each->name,
                                   .kind = SETTINGS_TASK.name,
-                                  .lane = LANE,
+                                  .lane = GENERATION_LANE,
                                   .input = "{\"changes\": {}}"});
     return store_commit(db, error);
 }

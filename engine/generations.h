@@ -4,6 +4,8 @@
 
 #include "engine/engine.h"
 
+#define GENERATION_LANE "/generation"
+
 enum { FEWEST_TO_TRAIN = 100 };
 
 /* Each gives the id of its task, or 0. `changes` is a merge patch, and makes the collection where it is new.

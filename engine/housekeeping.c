@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "engine/generations.h"
 #include "engine/index.h"
 #include "engine/inverted.h"
 #include "engine/threads.h"
@@ -26,6 +27,7 @@ static bool tidy_some(Engine *engine, bool *more, Error *error) {
     /* Files first: on a full disk they make the room that the database needs. */
     bool collected = files_collect(engine->store, more, error);
     Db *db = store_write(engine->store);
+    codebooks_abandon_next(db, GENERATION_LANE);
     *more |= collections_purge(db) || tasks_prune(db, task_seconds) || changes_prune(db) || store_shrink(db);
     return store_commit(db, error) && collected;
 }

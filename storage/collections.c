@@ -85,9 +85,12 @@ void codebooks_retire(Db *db, int64_t codebook) {
     EXECUTE(db, "UPDATE codebooks SET state = 'retired' WHERE id = ?", INT(codebook));
 }
 
-void codebooks_abandon_next(Db *db, int64_t collection) {
-    EXECUTE(db, "UPDATE codebooks SET state = 'retired' WHERE collection = ? AND state = 'next'",
-            INT(collection));
+void codebooks_abandon_next(Db *db, const char *lane) {
+    EXECUTE(
+        db,
+        "UPDATE codebooks SET state = 'retired' WHERE state = 'next' AND NOT EXISTS "
+        "(SELECT 1 FROM tasks WHERE status = 'queued' AND collection = codebooks.collection AND lane = ?)",
+        TEXT(lane));
 }
 
 void codebooks_swap(Db *db, int64_t collection, const char *settings) {

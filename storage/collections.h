@@ -37,7 +37,9 @@ int64_t codebooks_add(Db *db, int64_t collection, const CodebookRecord *codebook
 Bytes codebooks_words(Db *db, int64_t codebook, Arena *arena);
 
 void codebooks_retire(Db *db, int64_t codebook);
-void codebooks_abandon_next(Db *db, int64_t collection);
+
+/* Retires the next codebooks of each collection that has no task in `lane` left to finish them. */
+void codebooks_abandon_next(Db *db, const char *lane);
 
 /* Makes the next codebooks current, with these settings, as a new generation. */
 void codebooks_swap(Db *db, int64_t collection, const char *settings);

@@ -15,6 +15,11 @@ Bytes signatures_get(Db *db, int64_t codebook, int64_t shape, Arena *arena) {
     return rows_next(rows) ? row_blob(rows, 0, arena) : (Bytes){0};
 }
 
+bool signatures_exist(Db *db, int64_t codebook, int64_t shape) {
+    return INTEGER_OF(db, "SELECT 1 FROM signatures WHERE codebook = ? AND shape = ?", INT(codebook),
+                      INT(shape));
+}
+
 void signatures_put(Db *db, int64_t codebook, int64_t shape, Bytes signature) {
     EXECUTE(db, "INSERT OR REPLACE INTO signatures VALUES (?, ?, coalesce(?, x''))", INT(codebook),
             INT(shape), BLOB(signature));

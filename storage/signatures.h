@@ -5,6 +5,7 @@
 
 /* Empty where there is none. */
 Bytes signatures_get(Db *db, int64_t codebook, int64_t shape, Arena *arena);
+bool signatures_exist(Db *db, int64_t codebook, int64_t shape);
 void signatures_put(Db *db, int64_t codebook, int64_t shape, Bytes signature);
 
 /* `bytes` is good only during the call, and is not aligned. */

@@ -167,6 +167,23 @@ def test_a_method_of_another_version_is_rebuilt_from_the_working_meshes(start):
     assert server.collection().similar("chair.stl") == before
 
 
+def test_training_that_a_crash_cut_short_goes_on_with_the_words_it_had(start, procedural):
+    server = start("--workers", 1)
+    server.collection().configure(**CHEAP, harmonic={"points": 200})
+    for path in procedural:
+        server.collection().put(path.stem, path.read_bytes())
+
+    def codebooks(state):
+        with closing(sqlite3.connect(f"file:{server.data}/shapeseek.db?mode=ro", uri=True)) as database:
+            return database.execute("SELECT id FROM codebooks WHERE state = ? AND origin = 'collection'", [state]).fetchall()
+
+    task = server.collection().send("POST", "/train", wait=0).json()
+    begun = until(lambda: codebooks("next") or codebooks("current"))
+    server.restart(signal.SIGKILL)
+    assert server.finish(task)["status"] == "succeeded"
+    assert codebooks("current") == begun and passes_check(server.data)
+
+
 def test_old_tasks_and_abandoned_spool_files_are_reclaimed(start):
     server = start("--keep-tasks", 1)
     server.collection().put("a", box())
