@@ -69,6 +69,11 @@ static const char *path_of(Walk *walk, struct archive_entry *header, const char 
     return arena_printf(walk->arena, "%s%.*s", folder, MOST_PATH_BYTES, name);
 }
 
+/* A warning is of a name or a date that could not be converted. */
+static bool has_header(int status) {
+    return status == ARCHIVE_OK || status == ARCHIVE_WARN;
+}
+
 static bool end_walk(Walk *walk) {
     walk->ended = true;
     return false;
@@ -104,14 +109,32 @@ static bool walk_entry(Walk *walk, Unpacking *job, const char *path, int depth, 
     return walk->visit(walk->context, &entry, error) || end_walk(walk);
 }
 
+static bool within_entry_limit(uint64_t count, Error *error) {
+    return count <= MOST_ARCHIVE_ENTRIES ||
+           FAIL(error, ERROR_MESH_TOO_LARGE, "the archive has more entries than the limit of %d",
+                MOST_ARCHIVE_ENTRIES);
+}
+
 /* Sizes count as they are stated too, because passing over an entry may mean unpacking it. */
 static bool admit_entry(Walk *walk, uint64_t size, Error *error) {
-    if (++walk->entry_count > MOST_ARCHIVE_ENTRIES)
-        return FAIL(error, ERROR_MESH_TOO_LARGE, "the archive has more entries than the limit of %d",
-                    MOST_ARCHIVE_ENTRIES);
+    if (!within_entry_limit(++walk->entry_count, error))
+        return false;
     walk->promised += size;
     return within_expansion(walk->packed, size, error) &&
            within_expansion(walk->packed, walk->promised, error);
+}
+
+/* A zip lists its entries, so one with too many is refused before any is visited. 0 for other kinds. */
+static uint32_t listed_entries(Bytes file) {
+    SCOPED_ARENA(arena);
+    struct archive *reader = unpack_reader(&arena);
+    struct archive_entry *header;
+    uint32_t count = 0;
+    archive_read_support_format_zip_seekable(reader);
+    if (STARTS_WITH(file, "PK") && archive_read_open_memory(reader, file.data, file.size) == ARCHIVE_OK)
+        while (count <= MOST_ARCHIVE_ENTRIES && has_header(archive_read_next_header(reader, &header)))
+            count++;
+    return count;
 }
 
 static bool walk_archive(Walk *walk, Bytes file, const char *folder, int depth, Error *error) {
@@ -128,7 +151,7 @@ static bool walk_archive(Walk *walk, Bytes file, const char *folder, int depth, 
         return unpack_failed(reader, error);
     struct archive_entry *header;
     for (int status; (status = archive_read_next_header(reader, &header)) != ARCHIVE_EOF;) {
-        if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+        if (!has_header(status))
             return unpack_failed(reader, error);
         Unpacking job = {.walk = walk, .reader = reader, .size = archive_entry_size(header)};
         if (!admit_entry(walk, job.size, error))
@@ -146,7 +169,7 @@ static bool walk_archive(Walk *walk, Bytes file, const char *folder, int depth, 
 bool archive_walk(Bytes file, ArchiveVisitor *visit, void *context, Arena *arena, Error *error) {
     Walk walk = {.visit = visit, .context = context, .arena = arena, .packed = file.size};
     ArenaMark before = arena_mark(arena);
-    bool done = walk_archive(&walk, file, "", 1, error);
+    bool done = within_entry_limit(listed_entries(file), error) && walk_archive(&walk, file, "", 1, error);
     arena_release(arena, before);
     return done;
 }

@@ -38,8 +38,8 @@ static bool become_occt(__attribute__((unused)) void *context, Arena *arena, Err
     Bytes file = bytes_of(mmap(NULL, size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0), size);
     if (file.data == MAP_FAILED)
         return FAIL(error, ERROR_STORAGE, "cannot map the upload: %m");
-    const char *name =
-        arena_printf(arena, "%08x%08x.cad", g_random_int(), g_random_int()); /* so that it cannot name itself */
+    const char *name = arena_printf(arena, "%08x%08x.cad", g_random_int(),
+                                    g_random_int()); /* so that it cannot name itself */
 
     bool has_walls = confine_files(PROGRAM);
     if (!confine_calls(PROGRAM))

@@ -130,6 +130,18 @@ TEST(archives_nest_only_to_the_limit) {
     assert_error(&error, ERROR_MESH_TOO_LARGE, "nested");
 }
 
+TEST(a_zip_of_too_many_entries_is_refused_before_the_first) {
+    enum { COUNT = 50001 };
+    SCOPED_ARENA(arena);
+    Member *members = NEW(&arena, Member, COUNT);
+    for (size_t m = 0; m < COUNT; m++)
+        members[m] = (Member){"a", BYTES("")};
+    Error error;
+    assert_false(archive_walk(archive_of("a.zip", "compression=store", members, COUNT, &arena), NULL, NULL,
+                              &arena, &error));
+    assert_error(&error, ERROR_MESH_TOO_LARGE, "entries");
+}
+
 TEST(only_a_name_makes_a_model_of_a_buffer_of_floats) {
     float buffer[100];
     for (size_t i = 0; i < COUNT_OF(buffer); i++)
@@ -143,4 +155,5 @@ RUN_TESTS(cmocka_unit_test(each_mistake_is_named), cmocka_unit_test(a_false_coun
           cmocka_unit_test(xml_entities_are_never_expanded),
           cmocka_unit_test(archives_of_each_kind_open_inside_one_another),
           cmocka_unit_test(archives_nest_only_to_the_limit),
+          cmocka_unit_test(a_zip_of_too_many_entries_is_refused_before_the_first),
           cmocka_unit_test(only_a_name_makes_a_model_of_a_buffer_of_floats))
