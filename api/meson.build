@@ -13,6 +13,7 @@ api_sources = files(
   'metrics.c',
   'openapi/openapi.c',
   'parameters.c',
+  'pictures.c',
   'rates.c',
   'reply.c',
   'routes.c',

@@ -9,7 +9,7 @@ core_deps = [
   dependency('lapacke'),
 ]
 
-foreach folder : ['base', 'mesh', 'formats', 'words', 'procedural', 'methods', 'rank', 'match']
+foreach folder : ['base', 'mesh', 'formats', 'words', 'procedural', 'methods', 'rank', 'match', 'picture']
   subdir(folder)
 endforeach
 

@@ -26,6 +26,7 @@ engine_sources = files(
   'log.c',
   'part_jobs.c',
   'parts.c',
+  'pictures.c',
   'pool/helper.c',
   'pool/machine.c',
   'pool/parcel.c',

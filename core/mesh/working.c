@@ -81,10 +81,10 @@ static Mesh clustered(const Mesh *mesh, float cell, Arena *arena) {
 }
 
 /* The faces that samples by area fall on: all that can be kept of dust, whose grains no cell joins. */
-static Mesh thinned(const Mesh *mesh, Arena *arena) {
-    Sample *samples = mesh_sample(mesh, WORKING_FACE_LIMIT, arena);
+static Mesh thinned(const Mesh *mesh, uint32_t limit, Arena *arena) {
+    Sample *samples = mesh_sample(mesh, limit, arena);
     uint32_t *hit = NEW(arena, uint32_t, mesh->face_count);
-    for (uint32_t s = 0; s < WORKING_FACE_LIMIT; s++)
+    for (uint32_t s = 0; s < limit; s++)
         hit[samples[s].face] = true;
     Mesh kept = mesh_subset(mesh, hit, true, arena);
     arena_free(arena, hit);
@@ -106,17 +106,15 @@ static bool suits_collapse(const Mesh *mesh, Arena *arena) {
     return steps < FREE_STEPS + (uint64_t)STEPS_A_FACE * mesh->face_count;
 }
 
-static bool is_within_limit(const Mesh *mesh, __attribute__((unused)) Arena *arena) {
-    return mesh->face_count <= WORKING_FACE_LIMIT;
-}
-
-/* Clusters on coarser and coarser grids, from one that should give `aim` faces, until the result will do. */
-static Mesh coarsened(const Mesh *mesh, uint32_t aim, bool (*will_do)(const Mesh *, Arena *), Arena *arena) {
+/* Clusters on coarser and coarser grids, from one that should give `aim` faces, until the result suits the
+ * collapse or, where that is behind us, is within the limit. */
+static Mesh coarsened(const Mesh *mesh, uint32_t limit, bool for_collapse, Arena *arena) {
+    uint32_t aim = for_collapse ? MOST_COLLAPSED_FACES : 2 * limit;
     const double least_area_kept = 1e-3;
     double area = mesh_area(mesh);
     float cell = fmax(sqrt(FACES_A_CELL * area / aim), vec3_length(mesh_size(mesh)) / aim);
     Mesh coarse = clustered(mesh, cell, arena);
-    while (!will_do(&coarse, arena)) {
+    while (for_collapse ? !suits_collapse(&coarse, arena) : coarse.face_count > limit) {
         cell *= fmaxf(1.4f, sqrtf((float)coarse.face_count / aim));
         Mesh coarser = clustered(&coarse, cell, arena);
         mesh_free(&coarse, arena);
@@ -125,18 +123,18 @@ static Mesh coarsened(const Mesh *mesh, uint32_t aim, bool (*will_do)(const Mesh
     if (mesh_area(&coarse) > least_area_kept * area)
         return coarse;
     mesh_free(&coarse, arena);
-    return thinned(mesh, arena);
+    return thinned(mesh, limit, arena);
 }
 
-static Mesh collapsed(const Mesh *mesh, Arena *arena) {
+static Mesh collapsed(const Mesh *mesh, uint32_t limit, Arena *arena) {
     const float most_error = 0.01f; /* of the longest side */
     Mesh fewer = {mesh->points, NEW_UNSET(arena, Face, mesh->face_count), mesh->point_count, 0};
     fewer.face_count = meshopt_simplify((uint32_t *)fewer.faces, (const uint32_t *)mesh->faces,
                                         3 * mesh->face_count, (const float *)mesh->points, mesh->point_count,
-                                        sizeof(Vec3), 3 * WORKING_FACE_LIMIT, most_error, 0, NULL) /
+                                        sizeof(Vec3), 3 * limit, most_error, 0, NULL) /
                        3;
     fewer = mesh_cleaned(&fewer, arena);
-    return fewer.face_count ? fewer : thinned(mesh, arena);
+    return fewer.face_count ? fewer : thinned(mesh, limit, arena);
 }
 
 /* On a grid and in an order that `model_pack` stores in few bytes. Of the two ways to order, this one is
@@ -174,21 +172,21 @@ static float farthest_gap(const Mesh *from, const Mesh *to, Arena *arena) {
     return gap;
 }
 
-Model working_model(const Model *model, Arena *arena) {
-    if (is_within_limit(&model->mesh, arena))
+Model model_simplified(const Model *model, uint32_t limit, Arena *arena) {
+    if (model->mesh.face_count <= limit)
         return *model;
     Model working = *model;
-    working.mesh.points = NEW_UNSET(arena, Vec3, 3 * WORKING_FACE_LIMIT);
-    working.mesh.faces = NEW_UNSET(arena, Face, WORKING_FACE_LIMIT);
+    working.mesh.points = NEW_UNSET(arena, Vec3, 3 * limit);
+    working.mesh.faces = NEW_UNSET(arena, Face, limit);
     ArenaMark scratch = arena_mark(arena);
 
     Mesh mesh = model->mesh;
     if (!suits_collapse(&mesh, arena))
-        mesh = coarsened(&mesh, MOST_COLLAPSED_FACES, suits_collapse, arena);
-    if (!is_within_limit(&mesh, arena))
-        mesh = collapsed(&mesh, arena);
-    if (!is_within_limit(&mesh, arena))
-        mesh = coarsened(&mesh, 2 * WORKING_FACE_LIMIT, is_within_limit, arena);
+        mesh = coarsened(&mesh, limit, true, arena);
+    if (mesh.face_count > limit)
+        mesh = collapsed(&mesh, limit, arena);
+    if (mesh.face_count > limit)
+        mesh = coarsened(&mesh, limit, false, arena);
     mesh = compacted(&mesh, arena);
     working.error += farthest_gap(&model->mesh, &mesh, arena);
 

@@ -25,6 +25,7 @@ void work_flush(Work *work);
     X(JOB_PART_LEADS, job_part_leads)   \
     X(JOB_PART_VERIFY, job_part_verify) \
     X(JOB_SAMPLE, job_sample)           \
+    X(JOB_DRAW, job_draw)               \
     X(JOB_LEARN, job_learn)
 
 #define JOB_ENUMERATOR(kind, function) kind,

@@ -17,6 +17,7 @@ vector_tests = [
   'keypoints',
   'measures',
   'spectral',
+  'picture',
   'surface',
   'code_table',
   'words',
