@@ -15,6 +15,9 @@ Handler get_similar, post_search;
 /* copies.c */
 Handler get_comparison, post_comparison, get_duplicates, post_duplicates, put_dismissal, delete_dismissal;
 
+/* page.c */
+Handler get_page, get_asset;
+
 /* pictures.c */
 Handler get_thumbnail, post_thumbnail, get_preview, post_preview;
 

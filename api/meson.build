@@ -12,6 +12,7 @@ api_sources = files(
   'listener.c',
   'metrics.c',
   'openapi/openapi.c',
+  'page.c',
   'parameters.c',
   'pictures.c',
   'rates.c',
@@ -23,6 +24,7 @@ api_sources = files(
 )
 
 api_sources += embed.process('openapi/operations.json', 'openapi/parameters.json', 'openapi/schemas.json')
+subdir('web')
 
 api = declare_dependency(dependencies: api_deps,
   link_with: static_library('api', api_sources, dependencies: api_deps))

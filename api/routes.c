@@ -51,6 +51,8 @@ const Route ROUTES[] = {
     {"GET",    "/openapi.json",          get_openapi,       .role = ROLE_NONE},
     {"GET",    "/livez",                 get_livez,         .role = ROLE_NONE},
     {"GET",    "/readyz",                get_readyz,        .role = ROLE_NONE},
+    {"GET",    "/",                      get_page,          .role = ROLE_NONE},
+    {"GET",    "/assets/{id}",           get_asset,         .role = ROLE_NONE},
     {0},
 };
 // clang-format on

@@ -47,6 +47,8 @@ RULES = {
     ("DELETE", "/v1/keys/{id}"): "admin unfiltered unbound",
     ("GET", "/v1/access"): "search",
     ("GET", "/metrics"): "admin unfiltered unbound",
+    ("GET", "/"): "public",
+    ("GET", "/assets/{id}"): "public",
     ("GET", "/livez"): "public",
     ("GET", "/readyz"): "public",
     ("GET", "/openapi.json"): "public",
