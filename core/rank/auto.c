@@ -11,9 +11,10 @@ _Static_assert(VIEWS_AXES + INTRINSIC_AXES == CODE_VALUES, "a code is the two di
 
 enum { MOST_NODES = 256 };
 
-static const float INTRINSIC_WEIGHT = 0.1f; /* against 1 for `views` */
-static const float GAUSSIAN_STEP = 0.335f;  /* the best for 16 even levels of a unit normal (Max 1960) */
-static const float NEIGHBOURS_SHARE = 0.8f; /* of a score; the rest is the similarity */
+static const float INTRINSIC_WEIGHT = 0.08f; /* against 1 for `views` */
+static const float GAUSSIAN_STEP = 0.335f;   /* the best for 16 even levels of a unit normal (Max 1960) */
+static const float NEAR_COPY = 0.7f;         /* the similarity from which two shapes share a node */
+static const float NEIGHBOURS_SHARE = 0.8f;  /* of a score; the rest is the similarity */
 
 static const ViewsSignature *views_of(const Signatures *signatures) {
     Bytes bytes = signatures->of[METHOD_VIEWS];
@@ -57,9 +58,9 @@ float auto_similarity(const Signatures *a, const Signatures *b) {
     float bent =
         intrinsic_of(a) && intrinsic_of(b) ? fmaxf(intrinsic_cosine(intrinsic_of(a), intrinsic_of(b)), 0) : 0;
     if (!views_of(a) || !views_of(b))
-        return bent * bent;
+        return bent;
     float seen = views_similarity(views_of(a), views_of(b));
-    return seen + (1 - seen) * INTRINSIC_WEIGHT * bent * bent;
+    return seen + (1 - seen) * INTRINSIC_WEIGHT * bent;
 }
 
 /* The graph's nodes. Near copies share one, or many of them would be each other's only neighbours. */
@@ -69,33 +70,38 @@ typedef struct {
     Matrix similarities; /* the lower triangle */
 } Nodes;
 
-/* A new node for the shape, or the most similar one where that is a near copy or there is no more room. */
-static uint32_t node_for(Nodes *nodes, const Signatures *shape) {
+typedef struct {
+    uint32_t node;
+    float share; /* of the node's kinship */
+} Seat;
+
+/* The node of a near copy, or a new one; where there is no more room, a share of the most similar. */
+static Seat seat_for(Nodes *nodes, const Signatures *shape) {
     float *row = matrix_row(nodes->similarities, nodes->count);
     uint32_t nearest = 0;
     for (uint32_t n = 0; n < nodes->count; n++) {
         row[n] = auto_similarity(shape, nodes->shapes[n]);
-        if (row[n] >= NEAR_COPY_COSINE)
-            return n;
+        if (row[n] >= NEAR_COPY)
+            return (Seat){n, 1};
         nearest = row[n] > row[nearest] ? n : nearest;
     }
     if (nodes->count == MOST_NODES)
-        return nearest;
+        return (Seat){nearest, row[nearest]};
     nodes->shapes[nodes->count] = shape;
-    return nodes->count++;
+    return (Seat){nodes->count++, 1};
 }
 
 void auto_rerank(const Signatures *query, const Signatures *candidates, uint32_t count, float *scores,
                  Arena *arena) {
     ArenaMark scratch = arena_mark(arena);
     Nodes nodes = {{query}, 1, matrix_new(MOST_NODES + 1, MOST_NODES, arena)};
-    uint32_t *node_of = NEW_UNSET(arena, uint32_t, count);
+    Seat *seats = NEW_UNSET(arena, Seat, count);
     for (uint32_t c = 0; c < count; c++)
-        node_of[c] = node_for(&nodes, &candidates[c]);
+        seats[c] = seat_for(&nodes, &candidates[c]);
 
     float *kinship = diffusion_kinship(matrix_slice(nodes.similarities, 0, nodes.count), arena);
     for (uint32_t c = 0; c < count; c++)
-        scores[c] = NEIGHBOURS_SHARE * kinship[node_of[c]] +
+        scores[c] = NEIGHBOURS_SHARE * seats[c].share * kinship[seats[c].node] +
                     (1 - NEIGHBOURS_SHARE) * auto_similarity(query, &candidates[c]);
     arena_release(arena, scratch);
 }

@@ -8,9 +8,6 @@ enum {
     RERANKED = 200, /* candidates that `auto_rerank` wants, near copies counting once */
 };
 
-/* Two shapes whose cosine reaches this are near copies. */
-#define NEAR_COPY_COSINE 0.85f
-
 /* The methods that a code is made from, and those that re-ranking reads. */
 #define CODE_METHODS (METHOD_BIT(METHOD_VIEWS) | METHOD_BIT(METHOD_INTRINSIC))
 #define AUTO_METHODS CODE_METHODS

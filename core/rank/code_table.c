@@ -8,12 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/sort.h"
 #include "core/rank/code_kernel.h"
 
 enum {
     SHORTLIST = 4096,
     MOST_RERANKED = 4 * RERANKED, /* near copies included */
 };
+
+/* Codes this alike nearly always belong to shapes that share a node in `auto_rerank`. */
+static const float NEAR_COPY = 0.92f;
 
 struct CodeTable {
     Code *codes;
@@ -86,28 +90,18 @@ static int32_t keep_highest(Hit *hits, size_t count, uint32_t wanted) {
     return lowest;
 }
 
-/* Best first, and equals in their order: a radix sort of the values' bits. */
-static void sort_hits(Hit *hits, uint32_t count, Arena *arena) {
-    Hit *spare = NEW_UNSET(arena, Hit, count), *from = hits, *to = spare;
-    uint8_t *digits = NEW_UNSET(arena, uint8_t, count);
-    for (int shift = 0; shift < 32; shift += 8) {
-        uint32_t starts[256 + 1] = {0};
-        for (uint32_t h = 0; h < count; h++) {
-            uint32_t bits;
-            memcpy(&bits, &from[h].value, sizeof bits);
-            digits[h] = (bits >> 31 ? bits : bits ^ INT32_MAX) >> shift;
-            starts[digits[h] + 1]++;
-        }
-        for (int digit = 1; digit < 256; digit++)
-            starts[digit] += starts[digit - 1];
-        for (uint32_t h = 0; h < count; h++)
-            to[starts[digits[h]]++] = from[h];
-        Hit *sorted = to;
-        to = from;
-        from = sorted;
-    }
-    arena_free(arena, digits);
-    arena_free(arena, spare);
+/* A copy with the best first, and equals in their order. */
+static Hit *sorted(const Hit *hits, uint32_t count, Arena *arena) {
+    Hit *result = NEW_UNSET(arena, Hit, count);
+    ArenaMark scratch = arena_mark(arena);
+    uint32_t *keys = NEW_UNSET(arena, uint32_t, count);
+    for (uint32_t h = 0; h < count; h++)
+        keys[h] = key_of_float(1 - hits[h].value);
+    const uint32_t *order = order_by_keys(keys, count, arena);
+    for (uint32_t h = 0; h < count; h++)
+        result[h] = hits[order[h]];
+    arena_release(arena, scratch);
+    return result;
 }
 
 /* The `wanted` allowed places that the scan puts first, in the order of their cosines. */
@@ -134,8 +128,9 @@ static Hit *shortlist(const CodeTable *table, const Code *query, const uint64_t 
         keep_highest(hits, count, wanted);
     *found = MIN(count, wanted);
     SIMD(score_codes)(query, table->codes, hits, *found);
-    sort_hits(hits, *found, arena);
-    return hits;
+    Hit *best = sorted(hits, *found, arena);
+    arena_free(arena, hits);
+    return best;
 }
 
 uint32_t code_table_search(const CodeTable *table, const Code *query, const uint64_t *allowed, uint32_t count,
@@ -155,11 +150,11 @@ static uint32_t choose_different(const CodeTable *table, const Hit *hits, uint32
     Hit leaders[RERANKED];
     uint32_t leader_count = 0, copy_count = 0, chosen_count = 0;
     for (uint32_t h = 0; h < count && leader_count < RERANKED; h++) {
-        bool copy = hits[h].value >= NEAR_COPY_COSINE;
+        bool copy = hits[h].value >= NEAR_COPY;
         if (!copy)
             SIMD(score_codes)(&table->codes[hits[h].index], table->codes, leaders, leader_count);
         for (uint32_t l = 0; !copy && l < leader_count; l++)
-            copy = leaders[l].value >= NEAR_COPY_COSINE;
+            copy = leaders[l].value >= NEAR_COPY;
         if (!copy)
             leaders[leader_count++] = hits[h];
         if (!copy || copy_count++ < MOST_RERANKED - RERANKED)

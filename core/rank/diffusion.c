@@ -6,7 +6,7 @@
 
 enum { NEIGHBOURS = 12 };
 
-static const float CENTRING = 0.5f;
+static const float CENTRING = 0.9f;
 static const float ONE_WAY_SHARE = 0.5f; /* of a link's weight, that needs no return */
 static const float ALPHA = 0.95f;
 
@@ -31,7 +31,7 @@ static Matrix centred_cosines(Matrix lower, Arena *arena) {
     return cosines;
 }
 
-/* Sets 1 / rank for the node's nearest others. */
+/* Sets cosine / rank for the node's nearest others. */
 static void rank_neighbours(const float *cosines, uint32_t count, uint32_t node, float *regard) {
     uint32_t nearest[NEIGHBOURS + 1], found = 0;
     float bar = 0;
@@ -47,7 +47,7 @@ static void rank_neighbours(const float *cosines, uint32_t count, uint32_t node,
             bar = cosines[nearest[NEIGHBOURS - 1]];
     }
     for (uint32_t place = 0; place < found; place++)
-        regard[nearest[place]] = 1.0f / (place + 1);
+        regard[nearest[place]] = cosines[nearest[place]] / (place + 1);
 }
 
 /* I − α D^−½ W D^−½, below and on the diagonal. */
@@ -60,10 +60,8 @@ static Matrix diffusion_system(Matrix cosines, Arena *arena) {
     float *degrees = NEW(arena, float, n);
     for (uint32_t i = 0; i < n; i++)
         for (uint32_t j = 0; j < i; j++) {
-            float there = matrix_row(system, i)[j], back = matrix_row(system, j)[i],
-                  cosine = matrix_row(cosines, i)[j];
-            float weight = ((1 - ONE_WAY_SHARE) * sqrtf(there * back) + ONE_WAY_SHARE * (there + back) / 2) *
-                           cosine * cosine;
+            float there = matrix_row(system, i)[j], back = matrix_row(system, j)[i];
+            float weight = (1 - ONE_WAY_SHARE) * sqrtf(there * back) + ONE_WAY_SHARE * (there + back) / 2;
             matrix_row(system, i)[j] = weight;
             degrees[i] += weight;
             degrees[j] += weight;

@@ -3,7 +3,7 @@
  *
  * Departures from the papers:
  *  1. The surface is scaled to unit area, which makes scale-invariant signatures needless.
- *  2. It is remeshed to about 1,200 points, which bounds the time and evens out noise.
+ *  2. It is remeshed to about a thousand points, which bounds the time and evens out noise.
  *  3. Features are summed by VLAD, and the sums reduced to 64 axes. */
 #pragma once
 

@@ -1,8 +1,8 @@
 #include "core/methods/views/channels.h"
 
-#include "core/mesh/moments.h"
 #include "core/mesh/render.h"
 #include "core/methods/views/pictures.h"
+#include "core/methods/views/upright.h"
 
 enum {
     PRINCIPAL_AXES = 3,
@@ -12,8 +12,8 @@ enum {
     MOST_TRIES = 2 * IMAGE_SIZE * IMAGE_SIZE,
 };
 
-static const float FLATTEST =
-    0.1f; /* an axis is stretched as if its spread were at least this share of the widest */
+/* An axis is stretched as if its spread were at least this share of the widest. */
+static const float FLATTEST = 0.1f;
 
 /* How the shape stands before the camera. */
 typedef struct {
@@ -61,29 +61,14 @@ float channel_share(int channel) {
     return CHANNELS[channel].share;
 }
 
-/* −1 for each axis along which the third moment is negative. Over a triangle, the mean of x³ is
- * ((a + b + c) (a² + b² + c²) + a b c) / 10. */
-static Vec3 skew_signs(const Mesh *posed) {
-    double skews[3] = {0};
-    for (uint32_t f = 0; f < posed->face_count; f++) {
-        double area = mesh_face_area(posed, f);
-        for (int i = 0; i < 3; i++) {
-            double a = mesh_corner(posed, f, 0).at[i], b = mesh_corner(posed, f, 1).at[i],
-                   c = mesh_corner(posed, f, 2).at[i];
-            skews[i] += area * ((a + b + c) * (a * a + b * b + c * c) + a * b * c);
-        }
-    }
-    return vec3(copysign(1, skews[0]), copysign(1, skews[1]), copysign(1, skews[2]));
-}
-
 /* The factors along the axes that give the stance, and fit it into the unit ball. */
-static Vec3 stance_scales(Stance stance, const Mesh *posed, Vec3 spread, Vec3 signs) {
+static Vec3 stance_scales(Stance stance, const Upright *upright) {
     Vec3 scales;
     for (int i = 0; i < 3; i++)
-        scales.at[i] = signs.at[i] * powf(fmaxf(spread.at[i] / spread.x, FLATTEST), -stance.evening);
+        scales.at[i] = powf(fmaxf(upright->spread.at[i], FLATTEST), -stance.evening);
     float farthest = 0;
-    for (const Vec3 *p = posed->points; p < posed->points + posed->point_count; p++) {
-        Vec3 scaled = vec3_times(*p, scales);
+    for (uint32_t p = 0; p < upright->mesh.point_count; p++) {
+        Vec3 scaled = vec3_times(upright->mesh.points[p], scales);
         float square = vec3_dot(scaled, scaled);
         farthest = square > farthest ? square : farthest;
     }
@@ -140,16 +125,14 @@ Matrix channels_describe(const Mesh *mesh, Arena *arena) {
         next[c] = channel_rows(features, c).values;
 
     ArenaMark scratch = arena_mark(arena);
-    Moments moments = mesh_moments(mesh);
-    Mesh posed = mesh_posed(mesh, &moments, 1 / moments.radius, arena);
-    Vec3 signs = skew_signs(&posed);
-    Scene scene = scene_of(&posed, arena);
+    Upright upright = upright_of(mesh, arena);
+    Scene scene = scene_of(&upright.mesh, arena);
     DepthImages depths = depth_images_new(IMAGE_SIZE, arena);
     Pyramid pyramid = pyramid_new(arena);
     float *picture = NEW_UNSET(arena, float, IMAGE_SIZE *IMAGE_SIZE);
     Random random = {1};
     for (int s = 0; s < STANCE_COUNT; s++) {
-        Vec3 scales = stance_scales(STANCES[s], &posed, moments.spread, signs);
+        Vec3 scales = stance_scales(STANCES[s], &upright);
         for (uint32_t direction = 0; direction < STANCES[s].directions; direction++) {
             Mat3 view = stance_view(STANCES[s], direction, scales);
             SIMD(render_depth)(&scene, &view, &depths);

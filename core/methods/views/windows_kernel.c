@@ -14,7 +14,9 @@ enum {
     SHARPER_OCTAVES = 2,
 };
 
-static const float FAINT_SQUARE = 1e3f; /* gradients below its root are rounding, and are not raised */
+/* Squares of gradients: below the first they are the pyramid's rounding, and below the second they are not
+ * raised. */
+static const float ROUNDING_SQUARE = 32, FAINT_SQUARE = 1000;
 
 typedef struct {
     Floats x, y;
@@ -146,7 +148,9 @@ static void count_gradients(const Floats *samples, Histogram *histogram) {
         Floats parts[GRID * WINDOW_DIRECTIONS];
         for (int i = 0; i < GRID; i++) {
             Vectors g = gradient(samples, GRID, j, i);
-            Floats damping = inverse_fourth_root(g.x * g.x + g.y * g.y + FAINT_SQUARE);
+            Floats square = g.x * g.x + g.y * g.y;
+            Floats damping =
+                (Floats)((Ints)inverse_fourth_root(square + FAINT_SQUARE) & (square > ROUNDING_SQUARE));
             Floats x = g.x * damping, y = g.y * damping, dx = x * (float)M_SQRT2, dy = y * (float)M_SQRT2;
             Floats split[WINDOW_DIRECTIONS] = {
                 x - lanes_abs(y),  lanes_min(dx, dy),   y - lanes_abs(x),  lanes_min(-dx, dy),
