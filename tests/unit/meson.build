@@ -1,7 +1,9 @@
 # Each name is a program, test_NAME.c. Those that reach vector code run at every level.
 unit_tests = [
   'arena',
+  'auto',
   'compare',
+  'intrinsic',
   'laplacian',
   'mesh',
   'part_search',
@@ -16,14 +18,17 @@ vector_tests = [
   'harmonic',
   'keypoints',
   'measures',
+  'render',
   'spectral',
   'picture',
   'surface',
   'code_table',
+  'vectors',
+  'views',
   'words',
 ]
 
-fixtures = static_library('fixtures', 'fixtures.c', 'machine_parts.c',
+fixtures = static_library('fixtures', 'fixtures.c', 'machine_parts.c', 'signed.c',
   dependencies: core, build_by_default: false)
 foreach name : unit_tests + vector_tests
   program = executable('test_' + name, 'test_@0@.c'.format(name),

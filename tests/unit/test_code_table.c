@@ -97,7 +97,7 @@ TEST(five_hundred_copies_leave_room_for_other_candidates) {
     Filled f = filled(6000, &random, &arena);
     Code query = varied(f.codes[0], 0.4f, &random);
     for (uint32_t i = 0; i < 500; i++) {
-        Code copy = varied(f.codes[0], 0.02f, &random);
+        Code copy = varied(f.codes[0], 0.005f, &random);
         code_table_set(f.table, i, &copy);
     }
     uint32_t found, reranked, again;
