@@ -128,7 +128,7 @@ static json_t *show(Bytes stored) {
 
 const Method VIEWS_METHOD = {
     .name = "views",
-    .version = 1,
+    .version = 2,
     .describe = describe,
     .builtin = embedded_views_words,
     .learn_builtin = learn_builtin,
