@@ -90,7 +90,8 @@ def attempt(site, key, verb, path, collection="site", shape="secret", other="sec
         parameters = {"filter": "id = secret"}
     if path == COLLECTION + "/compare":
         parameters = {"before": shape}
-    return Client(site.url, site.keys.get(key)).send(verb, path.format(collection=collection, id=shape, other=other), body, **parameters)
+    path = path.format(collection=collection, id=shape, other=other)
+    return Client(site.url, site.keys.get(key)).send(verb, path, body, **parameters)
 
 
 def test_every_route_has_a_rule_and_is_described(site):
@@ -154,8 +155,9 @@ def test_secrets_are_neither_listed_nor_stored_nor_logged(site):
     assert not [secret for secret in site.keys.values() if secret.encode() in written or secret in listed]
 
 
-@pytest.mark.parametrize("wishes", [{}, {"role": "boss"}, {"role": "search", "colections": ["a"]}, {"role": "search", "filter": ""},
-                                    {"role": "search", "collections": []}, {"role": "search", "expires_at": "soon"}])
+@pytest.mark.parametrize("wishes", [
+    {}, {"role": "boss"}, {"role": "search", "colections": ["a"]}, {"role": "search", "filter": ""},
+    {"role": "search", "collections": []}, {"role": "search", "expires_at": "soon"}])
 def test_a_key_that_might_reach_further_than_was_meant_is_refused(site, wishes):
     assert site.send("POST", "/v1/keys", json=wishes).status_code == 400
 
@@ -164,14 +166,16 @@ def test_only_listed_origins_may_read_replies(site):
     asked = {"Origin": "https://app.example", "Access-Control-Request-Method": "PUT"}
     reply = Client(site.url).send("OPTIONS", "/v1/collections/site/shapes/a", headers=asked)
     assert reply.status_code == 204 and "PUT" in reply.headers["Access-Control-Allow-Methods"]
-    assert Client(site.url).send("GET", "/v1/keys", headers=asked).headers["Access-Control-Allow-Origin"] == asked["Origin"]
+    reply = Client(site.url).send("GET", "/v1/keys", headers=asked)
+    assert reply.headers["Access-Control-Allow-Origin"] == asked["Origin"]
     reply = site.send("GET", "/v1/keys", headers={"Origin": "https://app.example.evil"})
     assert "Access-Control-Allow-Origin" not in reply.headers
 
 
 @pytest.mark.parametrize("headers", [
-    {"Origin": "https://evil.example"}, {"Origin": "null"}, {"Origin": "http://localhost:1"}, {"Sec-Fetch-Site": "cross-site"},
-    {"Host": "rebound.example"}, {"Host": "127.0.0.1.evil.example"}, {"X-Forwarded-For": "203.0.113.9"}, {"Via": "1.1 proxy"}])
+    {"Origin": "https://evil.example"}, {"Origin": "null"}, {"Origin": "http://localhost:1"},
+    {"Sec-Fetch-Site": "cross-site"}, {"Host": "rebound.example"}, {"Host": "127.0.0.1.evil.example"},
+    {"X-Forwarded-For": "203.0.113.9"}, {"Via": "1.1 proxy"}])
 def test_without_a_key_only_the_machines_own_users_are_answered(server, headers):
     assert "SHAPESEEK_ADMIN_KEY" in error_of(server.send("GET", "/v1/collections", headers=headers), 403)["message"]
     assert server.get("/readyz", headers=headers)

@@ -42,7 +42,8 @@ def test_a_filter_keeps_what_it_says(library, text, expected):
 
 
 @pytest.mark.parametrize("text, place, hint", [
-    ("metadata.owner =", 17, "a value"), ("owner = ada", 1, "metadata.NAME"), ("name = 'é' AND area > big", 23, "number"),
+    ("metadata.owner =", 17, "a value"), ("owner = ada", 1, "metadata.NAME"),
+    ("name = 'é' AND area > big", 23, "number"),
     ("(id = a", 8, ")"), ("id = a id = b", 8, "AND, OR"), ("name = 'open", 8, "quote"), ("id ~ a", 4, "STARTS WITH"),
     ("created_at > today", 14, "date"), ("id IN [a b]", 10, "comma"), ("(" * 500 + "id = a", 21, "nesting"),
 ], ids=lambda value: str(value)[:20])

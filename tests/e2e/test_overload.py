@@ -10,6 +10,8 @@ import pytest
 from harness import PATIENCE, error_of, until
 from meshes import box, sample
 
+MINUTES_OF_WORK = {"spectral": {"amplitudes": 30, "form": "literal"}}  # settings whose vocabulary is slow to learn
+
 
 def connect(server):
     address = urlsplit(server.url)
@@ -37,7 +39,7 @@ def test_a_full_queue_refuses_uploads_while_searches_and_deletes_go_on(start):
     server = start("--max-queue", 1)
     collection = server.collection()
     collection.put("a", box())
-    long = server.collection("other").send("PUT", json={"spectral": {"amplitudes": 30, "form": "literal"}}, wait=0).json()
+    long = server.collection("other").send("PUT", json=MINUTES_OF_WORK, wait=0).json()
     assert_says_retry(collection.send("PUT", "/shapes/b", box()), 503, "overloaded")
     assert collection.search(box())[0]["id"] == "a"
     collection.call("DELETE", "/shapes/a")
@@ -70,7 +72,7 @@ def test_a_client_that_trickles_is_hung_up_on(start, opening):
 
 def test_a_long_wait_for_a_task_is_no_stalling(start):
     server = start("--client-timeout", 1)
-    task = server.collection().send("PUT", json={"spectral": {"amplitudes": 30, "form": "literal"}}, wait=2.5)
+    task = server.collection().send("PUT", json=MINUTES_OF_WORK, wait=2.5)
     assert (task.status_code, task.json()["status"]) == (202, "running")
 
 

@@ -108,7 +108,6 @@ def test_helpers_are_confined_and_know_no_key(start):
 def test_sigterm_answers_what_was_under_way_and_queued_tasks_resume(start):
     server = start("--drain", PATIENCE)
     collection, replies = server.collection(), []
-    last = threading.Thread(target=lambda: replies.append(collection.send("PUT", "/shapes/last", body(), wait=PATIENCE)))
     tasks = [collection.send("PUT", f"/shapes/s{n}", box(n + 1), wait=0).json() for n in range(4)]
 
     def body():
@@ -119,8 +118,7 @@ def test_sigterm_answers_what_was_under_way_and_queued_tasks_resume(start):
         replies.append(collection.send("GET"))
         yield box()[100:]
 
-    last.start()
-    last.join()
+    replies.append(collection.send("PUT", "/shapes/last", body(), wait=PATIENCE))
     assert [reply.status_code for reply in replies] == [503, 201]
     assert server.process.wait(PATIENCE) == 0
     server.start()
@@ -175,7 +173,8 @@ def test_training_that_a_crash_cut_short_goes_on_with_the_words_it_had(start, pr
 
     def codebooks(state):
         with closing(sqlite3.connect(f"file:{server.data}/shapeseek.db?mode=ro", uri=True)) as database:
-            return database.execute("SELECT id FROM codebooks WHERE state = ? AND origin = 'collection'", [state]).fetchall()
+            query = "SELECT id FROM codebooks WHERE state = ? AND origin = 'collection'"
+            return database.execute(query, [state]).fetchall()
 
     task = server.collection().send("POST", "/train", wait=0).json()
     begun = until(lambda: codebooks("next") or codebooks("current"))
@@ -203,8 +202,9 @@ def test_a_backup_under_load_restores_to_the_same_answers(start, tmp_path):
         still.put(name, sample(name), {"kind": name[:5]})
 
     def answers(collection):
-        return [collection.get("/shapes"), collection.similar("chair.stl"), collection.similar("bracket.stl", mode="copy"),
-                collection.similar("plane-fragment.stl", mode="part"), collection.send("GET", "/shapes/plane.stl/file").content]
+        return [collection.get("/shapes"), collection.similar("chair.stl"),
+                collection.similar("bracket.stl", mode="copy"), collection.similar("plane-fragment.stl", mode="part"),
+                collection.send("GET", "/shapes/plane.stl/file").content]
 
     with writing(busy, new_ledgers(), 0):
         for _ in range(3):

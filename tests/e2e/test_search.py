@@ -6,7 +6,8 @@ import pytest
 from harness import PATIENCE, SAMPLES, error_of
 from meshes import box, sample
 
-METHODS = ["auto", "spectral", "spectral-standard", "spectral-spatial", "harmonic", "harmonic-abs", "views", "intrinsic"]
+METHODS = ["auto", "spectral", "spectral-standard", "spectral-spatial", "harmonic", "harmonic-abs", "views",
+           "intrinsic"]
 
 
 def found(results):
@@ -17,7 +18,7 @@ def found(results):
 def samples(server):
     collection = server.collection("samples")
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda path: collection.put(path.name, path.read_bytes()), sorted(SAMPLES.glob("*.[sp][tl][ly]"))))
+        list(pool.map(lambda path: collection.put(path.name, path.read_bytes()), sorted(SAMPLES.iterdir())))
     return collection
 
 
@@ -74,7 +75,8 @@ def test_what_a_collection_leaves_out_is_refused_and_can_be_added_later(quick, c
     quick.put("gear", sample("gear-16.stl"))
     assert list(quick.get("/shapes/gear/signatures")) == ["harmonic"]
     for parameters in ({"method": "views"}, {"mode": "copy"}, {"mode": "part"}):
-        assert error_of(quick.send("GET", "/shapes/gear/similar", **parameters), 409)["code"] == "disabled_in_collection"
+        reply = quick.send("GET", "/shapes/gear/similar", **parameters)
+        assert error_of(reply, 409)["code"] == "disabled_in_collection"
     assert error_of(quick.send("PUT", "/shapes/new", box(), check="copy"), 409)["code"] == "disabled_in_collection"
     assert quick.ids() == ["chair", "gear"]
     quick.configure(methods=None, modes=None)
