@@ -13,8 +13,13 @@ typedef struct {
     double error;
 } PieceHeading;
 
-static void put_piece(Work *work, const char *name, uint32_t count, const Model *model) {
-    Measures measures = mesh_measure(&model->mesh, work->arena);
+typedef struct {
+    ReadOptions options;
+    bool measured;
+} ReadOrder;
+
+static void put_piece(Work *work, const char *name, uint32_t count, const Model *model, bool measured) {
+    Measures measures = measured ? mesh_measure(&model->mesh, work->arena) : (Measures){0};
     Model working = working_model(model, work->arena);
     PARCEL_PUT(&work->out, PieceHeading, {count, measures, working.error});
     parcel_put_text(&work->out, name);
@@ -22,36 +27,36 @@ static void put_piece(Work *work, const char *name, uint32_t count, const Model 
 }
 
 bool job_read(Work *work, Error *error) {
-    ReadOptions options = PARCEL_TAKE(&work->in, ReadOptions);
+    ReadOrder order = PARCEL_TAKE(&work->in, ReadOrder);
     Bytes file = parcel_take(&work->in);
-    options.mapped = true;
+    order.options.mapped = true;
     if (is_cad(file))
         return true; /* an empty reply asks for Open CASCADE */
     Reading reading = {0};
-    if (!read_model(file, options, work->arena, &reading, error))
+    if (!read_model(file, order.options, work->arena, &reading, error))
         return false;
     parcel_put_text(&work->out, reading.format);
     parcel_put_text(&work->out, reading.warning);
-    put_piece(work, NULL, 1, &reading.model);
+    put_piece(work, NULL, 1, &reading.model, order.measured);
     for (uint32_t i = 0; i < reading.part_count; i++)
-        put_piece(work, reading.parts[i].name, reading.parts[i].count, &reading.parts[i].model);
+        put_piece(work, reading.parts[i].name, reading.parts[i].count, &reading.parts[i].model,
+                  order.measured);
     return true;
 }
 
-static bool ask_to_read(Ticket ticket, int fd, ReadOptions options, Arena *arena, Parcel *reply,
-                        Error *error) {
+static bool ask_to_read(Ticket ticket, int fd, ReadOrder order, Arena *arena, Parcel *reply, Error *error) {
     Job job = {.kind = JOB_READ, .input = {.arena = arena}};
-    PARCEL_PUT(&job.input, ReadOptions, options);
+    PARCEL_PUT(&job.input, ReadOrder, order);
     parcel_put_file(&job.input, fd);
     return pool_run(ticket, &job, reply, error);
 }
 
-bool digest_file(Ticket ticket, int fd, ReadOptions options, Arena *arena, Digest *out, Error *error) {
+static bool digest(Ticket ticket, int fd, ReadOrder order, Arena *arena, Digest *out, Error *error) {
     Parcel reply;
-    if (!ask_to_read(ticket, fd, options, arena, &reply, error))
+    if (!ask_to_read(ticket, fd, order, arena, &reply, error))
         return false;
     if (!parcel_has_more(&reply) && ((fd = cad_convert(ticket, fd, arena, error)) < 0 ||
-                                     !ask_to_read(ticket, fd, options, arena, &reply, error)))
+                                     !ask_to_read(ticket, fd, order, arena, &reply, error)))
         return false;
     *out = (Digest){.format = parcel_take_text(&reply)};
     out->warning = parcel_take_text(&reply);
@@ -59,11 +64,20 @@ bool digest_file(Ticket ticket, int fd, ReadOptions options, Arena *arena, Diges
         PieceHeading heading = PARCEL_TAKE(&reply, PieceHeading);
         const char *name = parcel_take_text(&reply);
         int original = out->piece_count == 0 && heading.error > 0 ? fd : -1;
-        Geometry geometry = {parcel_take(&reply), heading.error, original, options.unit};
+        Geometry geometry = {parcel_take(&reply), heading.error, original, order.options.unit};
         *APPEND(arena, out->pieces, out->piece_count) =
             (Piece){name, heading.count, heading.measures, geometry};
     } while (parcel_has_more(&reply));
     return true;
+}
+
+bool digest_file(Ticket ticket, int fd, ReadOptions options, Arena *arena, Digest *out, Error *error) {
+    return digest(ticket, fd, (ReadOrder){options, true}, arena, out, error);
+}
+
+bool digest_query(Ticket ticket, int fd, double unit, bool measured, Arena *arena, Digest *out,
+                  Error *error) {
+    return digest(ticket, fd, (ReadOrder){{.unit = unit}, measured}, arena, out, error);
 }
 
 bool geometry_load(Ticket ticket, Store *store, const Shape *shape, bool original, Arena *arena,

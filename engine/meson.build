@@ -40,6 +40,7 @@ engine_sources = files(
   'shapes.c',
   'signing.c',
   'similar.c',
+  'summing.c',
   'tasks.c',
   'threads.c',
   'unpack.c',

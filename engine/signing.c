@@ -3,9 +3,13 @@
 #include <glib.h>
 
 #include "engine/settings.h"
+#include "engine/summing.h"
 #include "engine/threads.h"
 
-enum { VOCABULARIES_KEPT = 12 };
+enum {
+    VOCABULARIES_KEPT = 12,
+    MOST_SUMMERS = 4, /* each must unpack and pose the mesh for itself, so more would gain little */
+};
 
 /* The vocabularies that a helper has laid out. */
 typedef struct {
@@ -49,13 +53,23 @@ const void *work_vocabulary(Work *work, const Codebook *codebook, Bytes words) {
     return oldest->words;
 }
 
+void signing_put(Parcel *parcel, const Signing *signing) {
+    PARCEL_PUT(parcel, Codebook, signing->codebook);
+    parcel_put(parcel, signing->words);
+}
+
+const void *signing_take(Work *work, Codebook *codebook) {
+    *codebook = PARCEL_TAKE(&work->in, Codebook);
+    return work_vocabulary(work, codebook, parcel_take(&work->in));
+}
+
 bool job_sign(Work *work, Error *error) {
     Model model;
     if (!geometry_take(work, &model, error))
         return false;
     while (parcel_has_more(&work->in)) {
-        Codebook codebook = PARCEL_TAKE(&work->in, Codebook);
-        const void *words = work_vocabulary(work, &codebook, parcel_take(&work->in));
+        Codebook codebook;
+        const void *words = signing_take(work, &codebook);
         parcel_put(&work->out, method_sign(method_at(codebook.method), &model.mesh, words, &codebook.settings,
                                            work->arena));
     }
@@ -67,42 +81,78 @@ bool codebook_wants_original(const Codebook *codebook) {
     return method->wants_original && method->wants_original(&codebook->settings);
 }
 
+/* One job. The codebooks agree on whether they want the original. */
+static bool sign_some(Ticket ticket, const Geometry *geometry, Signing *signings, uint32_t count,
+                      Arena *arena, Error *error) {
+    Job job = {.kind = JOB_SIGN, .input = {.arena = arena}};
+    geometry_put(&job.input, geometry, codebook_wants_original(&signings->codebook));
+    for (uint32_t i = 0; i < count; i++)
+        signing_put(&job.input, &signings[i]);
+    Parcel reply;
+    if (!pool_run(ticket, &job, &reply, error))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        signings[i].signature = parcel_take(&reply);
+    return true;
+}
+
+static bool sign_in_turn(Ticket ticket, const Geometry *geometry, Signing *signings, uint32_t count,
+                         Arena *arena, Error *error) {
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && codebook_wants_original(&signings[end].codebook) ==
+                                  codebook_wants_original(&signings[first].codebook))
+            end++;
+        if (!sign_some(ticket, geometry, signings + first, end - first, arena, error))
+            return false;
+    }
+    return true;
+}
+
+/* The methods that one helper must do whole come first. Whoever is free after them helps with the sum. */
 typedef struct {
     Ticket ticket;
     const Geometry *geometry;
-    Signing *signings;
-    uint32_t *starts; /* job i does the signings from starts[i] to starts[i + 1] */
-} Jobs;
+    Signing **whole;
+    uint32_t whole_count;
+    Sum *sum;
+} Team;
 
-static bool run_job(void *context, uint32_t index, Arena *arena, Error *error) {
-    const Jobs *jobs = context;
-    Signing *first = jobs->signings + jobs->starts[index], *end = jobs->signings + jobs->starts[index + 1];
-    Job job = {.kind = JOB_SIGN, .input = {.arena = arena}};
-    geometry_put(&job.input, jobs->geometry, codebook_wants_original(&first->codebook));
-    for (const Signing *each = first; each < end; each++) {
-        PARCEL_PUT(&job.input, Codebook, each->codebook);
-        parcel_put(&job.input, each->words);
-    }
-    Parcel reply;
-    if (!pool_run(jobs->ticket, &job, &reply, error))
-        return false;
-    for (Signing *each = first; each < end; each++)
-        each->signature = parcel_take(&reply);
-    return true;
+static bool team_step(void *context, uint32_t index, Arena *arena, Error *error) {
+    const Team *team = context;
+    return index < team->whole_count
+               ? sign_some(team->ticket, team->geometry, team->whole[index], 1, arena, error)
+               : sum_help(team->sum, arena, error);
+}
+
+static bool sign_side_by_side(Ticket ticket, const Geometry *geometry, Signing *signings, uint32_t count,
+                              uint32_t helpers, Arena *arena, Error *error) {
+    Team team = {.ticket = ticket, .geometry = geometry};
+    for (Signing *each = signings; each < signings + count; each++)
+        if (!team.sum && method_at(each->codebook.method)->summing)
+            team.sum = sum_new(ticket, geometry, each, arena);
+        else
+            *APPEND(arena, team.whole, team.whole_count) = each;
+    uint32_t steps = team.whole_count + (team.sum ? MIN(helpers, MOST_SUMMERS) : 0);
+    return parallel_each(steps, helpers, team_step, &team, arena, error) &&
+           (!team.sum || sum_sign(team.sum, arena, error));
 }
 
 bool sign(Ticket ticket, const Geometry *geometry, Signing *signings, uint32_t count, Arena *arena,
           Error *error) {
-    uint32_t threads = ticket.priority == PRIORITY_QUERY ? pool_options(ticket.pool)->workers : 1,
-             job_count = 0;
-    Jobs jobs = {ticket, geometry, signings, NEW(arena, uint32_t, count + 1)};
-    for (uint32_t i = 0; i < count; i++)
-        if (i == 0 || threads > 1 ||
-            codebook_wants_original(&signings[i].codebook) !=
-                codebook_wants_original(&signings[i - 1].codebook))
-            jobs.starts[job_count++] = i;
-    jobs.starts[job_count] = count;
-    return parallel_each(job_count, threads, run_job, &jobs, arena, error);
+    uint32_t workers = pool_options(ticket.pool)->workers;
+    uint32_t idle =
+        ticket.priority == PRIORITY_QUERY ? workers - MIN(pool_load(ticket.pool).busy, workers) : 0;
+    if (idle > 1) {
+        Error failure;
+        if (sign_side_by_side(ticket, geometry, signings, count, idle, arena, &failure))
+            return true;
+        /* The pool cannot give a share of a sum a second try, or more memory. */
+        if (failure.code != ERROR_HELPER_DIED && failure.code != ERROR_OUT_OF_MEMORY) {
+            *error = failure;
+            return false;
+        }
+    }
+    return sign_in_turn(ticket, geometry, signings, count, arena, error);
 }
 
 json_t *signatures_show(const Signatures *signatures, MethodSet methods) {

@@ -27,6 +27,10 @@ bool codebook_wants_original(const Codebook *codebook);
 bool sign(Ticket ticket, const Geometry *geometry, Signing *signings, uint32_t count, Arena *arena,
           Error *error);
 
+/* Both ends of a codebook's way to a helper, which gets its vocabulary. */
+void signing_put(Parcel *parcel, const Signing *signing);
+const void *signing_take(Work *work, Codebook *codebook);
+
 /* In a helper: the vocabulary, laid out once for many jobs. */
 const void *work_vocabulary(Work *work, const Codebook *codebook, Bytes words);
 

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-extern const Method SPECTRAL_METHOD, HARMONIC_METHOD, VIEWS_METHOD, INTRINSIC_METHOD,
-    KEYPOINTS_METHOD;
+extern const Method SPECTRAL_METHOD, HARMONIC_METHOD, VIEWS_METHOD, INTRINSIC_METHOD, KEYPOINTS_METHOD;
 
 const Method *method_at(MethodId id) {
     static const Method *const METHODS[METHOD_COUNT] = {
@@ -34,19 +33,32 @@ const char **measure_names(Arena *arena) {
 
 const Measure *measure_named(const char *name, MethodId *method) {
     for (*method = 0; *method < METHOD_COUNT; ++*method)
-        for (const Measure *measure = method_at(*method)->measures;
-             measure && measure->name; measure++)
+        for (const Measure *measure = method_at(*method)->measures; measure && measure->name; measure++)
             if (strcmp(measure->name, name) == 0)
                 return measure;
     return NULL;
+}
+
+static uint32_t count_up(void *count) {
+    return (*(uint32_t *)count)++;
+}
+
+static Bytes signature_of(const Method *method, const Mesh *mesh, const void *loaded,
+                          const MethodSettings *settings, Arena *arena) {
+    if (method->summing) {
+        uint32_t slice = 0, *totals = NEW(arena, uint32_t, method->summing->totals);
+        method->summing->add(mesh, loaded, (Turns){count_up, &slice}, totals, arena);
+        return method->summing->encode(totals, loaded, arena);
+    }
+    Features features = method->describe(mesh, settings, arena);
+    return features.rows.rows ? method->encode(features, loaded, settings, arena) : (Bytes){0};
 }
 
 Bytes method_sign(const Method *method, const Mesh *mesh, const void *loaded, const MethodSettings *settings,
                   Arena *arena) {
     uint8_t *kept = NEW_UNSET(arena, uint8_t, 0); /* older than the scratch, so that it outlives it */
     ArenaMark scratch = arena_mark(arena);
-    Features features = method->describe(mesh, settings, arena);
-    Bytes signature = features.rows.rows ? method->encode(features, loaded, settings, arena) : (Bytes){0};
+    Bytes signature = signature_of(method, mesh, loaded, settings, arena);
     if (signature.size)
         kept = memcpy(arena_resize(arena, kept, signature.size, 1), signature.data, signature.size);
     arena_release(arena, scratch);

@@ -34,7 +34,7 @@ Vlad vlad_load(VladShape shape, const float *vocabulary, Arena *arena) {
     return (Vlad){axes, words, word_index(words, arena)};
 }
 
-void vlad_encode(const Vlad *vlad, Matrix features, float length, float *out, Arena *arena) {
+void vlad_sum(const Vlad *vlad, Matrix features, float *out, Arena *arena) {
     Matrix sums = {out, vlad->words.rows, vlad->words.columns};
     memset(out, 0, sizeof(float) * sums.rows * sums.columns);
     float *room = NEW_UNSET(arena, float, BATCH *sums.columns);
@@ -46,8 +46,16 @@ void vlad_encode(const Vlad *vlad, Matrix features, float length, float *out, Ar
         SIMD(vlad_add)(reduced, nearest, vlad->words, sums);
     }
     arena_free(arena, room);
+}
 
-    for (uint32_t w = 0; w < sums.rows; w++)
-        vector_set_length(matrix_row(sums, w), sums.columns, 1);
-    vector_set_length(out, sums.rows * sums.columns, length);
+void vlad_scale(const Vlad *vlad, float length, float *sums) {
+    Matrix rows = {sums, vlad->words.rows, vlad->words.columns};
+    for (uint32_t w = 0; w < rows.rows; w++)
+        vector_set_length(matrix_row(rows, w), rows.columns, 1);
+    vector_set_length(sums, rows.rows * rows.columns, length);
+}
+
+void vlad_encode(const Vlad *vlad, Matrix features, float length, float *out, Arena *arena) {
+    vlad_sum(vlad, features, out, arena);
+    vlad_scale(vlad, length, out);
 }

@@ -31,5 +31,9 @@ Vlad vlad_load(VladShape shape, const float *vocabulary, Arena *arena);
 /* Writes words × axes values, of length `length` together. */
 void vlad_encode(const Vlad *vlad, Matrix features, float length, float *out, Arena *arena);
 
+/* Its two halves: the plain sums, which add up over sets of features, and their scaling in place. */
+void vlad_sum(const Vlad *vlad, Matrix features, float *out, Arena *arena);
+void vlad_scale(const Vlad *vlad, float length, float *sums);
+
 /* Adds to a row of `sums` the direction from each feature's nearest word to it. */
 SIMD_DECLARE(void, vlad_add, Matrix features, const uint32_t *nearest, Matrix words, Matrix sums);

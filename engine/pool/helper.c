@@ -61,6 +61,15 @@ void work_flush(Work *work) {
     reply(work, (ReplyHeading){.last = false});
 }
 
+uint32_t work_turn(Work *work) {
+    SCOPED_ARENA(arena);
+    Parcel question = {.arena = &arena}, answer;
+    PARCEL_PUT(&question, ReplyHeading, {.wants_turn = true});
+    if (!parcel_send(work->wire, &question) || !parcel_receive(work->wire, SIZE_MAX, &arena, &answer))
+        _exit(0);
+    return PARCEL_TAKE(&answer, uint32_t);
+}
+
 typedef struct {
     JobKind kind;
     Work work;

@@ -15,10 +15,15 @@ typedef struct {
 /* Sends `out` ahead to the job's `receive`, and empties it. */
 void work_flush(Work *work);
 
+/* The next of the job's `turns`. */
+uint32_t work_turn(Work *work);
+
 #define JOBS(X)                         \
     X(JOB_READ, job_read)               \
     X(JOB_UNPACK, job_unpack)           \
     X(JOB_SIGN, job_sign)               \
+    X(JOB_SUM, job_sum)                 \
+    X(JOB_SIGN_SUM, job_sign_sum)       \
     X(JOB_JUDGE, job_judge)             \
     X(JOB_COMPARE, job_compare)         \
     X(JOB_PART_KEYS, job_part_keys)     \
@@ -43,5 +48,6 @@ typedef struct {
 
 typedef struct {
     bool last;
+    bool wants_turn; /* no output follows, and the answer is a number */
     Error error;
 } ReplyHeading;

@@ -45,6 +45,7 @@ typedef struct {
     /* Optional: takes each parcel that the job sends ahead with `work_flush`. */
     bool (*receive)(void *context, Parcel *parcel, Error *error);
     void *context;
+    atomic_uint *turns; /* optional: the counter by which jobs share work out among themselves */
 } Job;
 
 /* `output` lives in the arena of the job's input. A job that outgrows its share of the memory runs again with

@@ -45,9 +45,11 @@ static bool spawn(pid_t *pid, const char *command, int input, const char *folder
     posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
     if (folder)
         posix_spawn_file_actions_addchdir_np(&files, folder);
-    posix_spawnattr_t attributes; /* in a session of its own, Ctrl-C leaves it to finish its job */
+    /* In a group of its own, Ctrl-C leaves it to finish its job. A session of its own would undo its
+     * niceness, where Linux shares the processors out by sessions. */
+    posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     g_auto(GStrv) environment = helper_environment();
     char *arguments[] = {"shapeseek", (char *)command, NULL};
     int failure = posix_spawn(pid, "/proc/self/exe", &files, &attributes, arguments, environment);
@@ -107,6 +109,12 @@ static bool keep_waiting(void *context) {
                 "this needs more memory than the %zu MB that one job may take", watch->memory >> 20);
 }
 
+static bool give_turn(const Wire *wire, const Job *job, Arena *arena) {
+    Parcel answer = {.arena = arena};
+    PARCEL_PUT(&answer, uint32_t, job->turns ? (*job->turns)++ : UINT32_MAX);
+    return parcel_send(wire, &answer) && keep_waiting(wire->context);
+}
+
 /* False where the helper is of no further use. The job's own error is left in the watch. */
 static bool converse(const Wire *wire, const Job *job, Watch *watch, Parcel *output, bool *heard) {
     SCOPED_ARENA(arena);
@@ -116,6 +124,12 @@ static bool converse(const Wire *wire, const Job *job, Watch *watch, Parcel *out
         return false;
     for (; parcel_receive(wire, watch->memory, &arena, &first); arena_clear(&arena)) {
         ReplyHeading heading = PARCEL_TAKE(&first, ReplyHeading);
+        if (heading.wants_turn) {
+            *heard = true;
+            if (!give_turn(wire, job, &arena))
+                return false;
+            continue;
+        }
         if (!parcel_receive(wire, watch->memory, heading.last ? job->input.arena : &arena, output))
             return false;
         if (heading.last) {

@@ -131,3 +131,9 @@ def test_a_setting_that_needs_other_words_learns_them_from_procedural_shapes(qui
     assert quick.search(sample("gear-16.stl"))[0]["similarity"] == pytest.approx(1, abs=1e-4)
     assert quick.configure(harmonic=None)["vocabulary"] == "built-in"
     assert quick.get("/shapes/gear/signatures") == before
+
+
+def test_a_file_that_helpers_describe_together_gets_the_signature_of_its_upload(samples):
+    for name in ("chair.stl", "gear-16.stl", "plane.stl"):
+        stored = samples.similar(name, method="views", limit=1000)
+        assert samples.search(sample(name), method="views", filter=f"id != {name}", limit=1000) == stored

@@ -1,5 +1,7 @@
 #include "core/methods/views/channels.h"
 
+#include <string.h>
+
 #include "core/mesh/render.h"
 #include "core/methods/views/pictures.h"
 #include "core/methods/views/upright.h"
@@ -46,15 +48,25 @@ static const Channel CHANNELS[CHANNEL_COUNT] = {
     {EVENED, PICTURE_DEPTH, {0.05f, 0.10f, 0.18f, 0.32f}, MOST_POINTS, 0.19f},
 };
 
-static uint32_t rows_before(int channel) {
-    uint32_t rows = 0;
-    for (const Channel *c = CHANNELS; c < CHANNELS + channel; c++)
-        rows += STANCES[c->stance].directions * picture_sides(c->picture) * WIDTH_COUNT * c->points;
-    return rows;
-}
+_Static_assert(SHOT_COUNT == 2 * SPREAD_DIRECTIONS + PRINCIPAL_AXES, "a shot for each direction of a stance");
 
-Matrix channel_rows(Matrix features, int channel) {
-    return matrix_slice(features, rows_before(channel), rows_before(channel + 1) - rows_before(channel));
+typedef struct {
+    int stance;
+    Mat3 view;
+    uint64_t starts[CHANNEL_COUNT][2]; /* of the points in each side's picture */
+} Shot;
+
+struct Studio {
+    Shot shots[SHOT_COUNT];
+    Scene scene;
+    DepthImages depths;
+    Pyramid pyramid;
+    float *picture;
+    ChannelRows room;
+};
+
+static uint32_t rows_a_shot(const Channel *channel) {
+    return picture_sides(channel->picture) * WIDTH_COUNT * channel->points;
 }
 
 float channel_share(int channel) {
@@ -103,47 +115,74 @@ static void choose_points(const float *picture, uint64_t start, uint32_t count, 
     }
 }
 
-/* Returns where the next rows go. */
-static float *describe_picture(const Channel *channel, float *picture, Pyramid *pyramid, Random *random,
-                               float *rows) {
+static void describe_picture(const Channel *channel, float *picture, Pyramid *pyramid, uint64_t start,
+                             Matrix *rows) {
     float x[WIDTH_COUNT * MOST_POINTS], y[WIDTH_COUNT * MOST_POINTS];
-    choose_points(picture, random_bits(random), WIDTH_COUNT * channel->points, x, y);
+    choose_points(picture, start, WIDTH_COUNT * channel->points, x, y);
     SIMD(pyramid_fill)(pyramid, picture);
     for (uint32_t first = 0; first < WIDTH_COUNT * channel->points; first += MOST_LANES) {
         Windows windows = {x + first, y + first, channel->half_widths[first / channel->points] * IMAGE_SIZE};
-        SIMD(describe_windows)(pyramid, &windows, rows);
-        rows += MOST_LANES * WINDOW_VALUES;
+        SIMD(describe_windows)(pyramid, &windows, matrix_row(*rows, rows->rows));
+        rows->rows += MOST_LANES;
+    }
+}
+
+static void plan_shots(const Upright *upright, Shot *shot) {
+    Random random = {1};
+    for (int s = 0; s < STANCE_COUNT; s++) {
+        Vec3 scales = stance_scales(STANCES[s], upright);
+        for (uint32_t direction = 0; direction < STANCES[s].directions; direction++, shot++) {
+            *shot = (Shot){.stance = s, .view = stance_view(STANCES[s], direction, scales)};
+            for (int c = 0; c < CHANNEL_COUNT; c++)
+                for (int side = 0; CHANNELS[c].stance == s && side < picture_sides(CHANNELS[c].picture);
+                     side++)
+                    shot->starts[c][side] = random_bits(&random);
+        }
+    }
+}
+
+Studio *studio_of(const Mesh *mesh, Arena *arena) {
+    Upright upright = upright_of(mesh, arena);
+    Studio *studio = NEW(arena, Studio, 1);
+    plan_shots(&upright, studio->shots);
+    studio->scene = scene_of(&upright.mesh, arena);
+    studio->depths = depth_images_new(IMAGE_SIZE, arena);
+    studio->pyramid = pyramid_new(arena);
+    studio->picture = arena_alloc(arena, IMAGE_SIZE, sizeof(float[IMAGE_SIZE]));
+    for (int c = 0; c < CHANNEL_COUNT; c++)
+        studio->room.of[c] = (Matrix){
+            arena_alloc(arena, rows_a_shot(&CHANNELS[c]), sizeof(float[WINDOW_VALUES])), 0, WINDOW_VALUES};
+    return studio;
+}
+
+ChannelRows studio_shoot(Studio *studio, uint32_t shot) {
+    const Shot *plan = &studio->shots[shot];
+    ChannelRows rows = studio->room;
+    SIMD(render_depth)(&studio->scene, &plan->view, &studio->depths);
+    for (int c = 0; c < CHANNEL_COUNT; c++) {
+        const Channel *channel = &CHANNELS[c];
+        for (int side = 0; channel->stance == plan->stance && side < picture_sides(channel->picture);
+             side++) {
+            SIMD(picture_of)(channel->picture, &studio->depths, side, studio->picture);
+            describe_picture(channel, studio->picture, &studio->pyramid, plan->starts[c][side], &rows.of[c]);
+        }
     }
     return rows;
 }
 
-Matrix channels_describe(const Mesh *mesh, Arena *arena) {
-    uint32_t count = rows_before(CHANNEL_COUNT);
-    Matrix features = {NEW_UNSET(arena, float, count *WINDOW_VALUES), count, WINDOW_VALUES};
-    float *next[CHANNEL_COUNT];
+ChannelRows channels_describe(const Mesh *mesh, Arena *arena) {
+    ChannelRows all;
     for (int c = 0; c < CHANNEL_COUNT; c++)
-        next[c] = channel_rows(features, c).values;
-
-    ArenaMark scratch = arena_mark(arena);
-    Upright upright = upright_of(mesh, arena);
-    Scene scene = scene_of(&upright.mesh, arena);
-    DepthImages depths = depth_images_new(IMAGE_SIZE, arena);
-    Pyramid pyramid = pyramid_new(arena);
-    float *picture = NEW_UNSET(arena, float, IMAGE_SIZE *IMAGE_SIZE);
-    Random random = {1};
-    for (int s = 0; s < STANCE_COUNT; s++) {
-        Vec3 scales = stance_scales(STANCES[s], &upright);
-        for (uint32_t direction = 0; direction < STANCES[s].directions; direction++) {
-            Mat3 view = stance_view(STANCES[s], direction, scales);
-            SIMD(render_depth)(&scene, &view, &depths);
-            for (int c = 0; c < CHANNEL_COUNT; c++)
-                for (int side = 0; CHANNELS[c].stance == s && side < picture_sides(CHANNELS[c].picture);
-                     side++) {
-                    SIMD(picture_of)(CHANNELS[c].picture, &depths, side, picture);
-                    next[c] = describe_picture(&CHANNELS[c], picture, &pyramid, &random, next[c]);
-                }
+        all.of[c] =
+            (Matrix){arena_alloc(arena, MOST_CHANNEL_ROWS, sizeof(float[WINDOW_VALUES])), 0, WINDOW_VALUES};
+    Studio *studio = studio_of(mesh, arena);
+    for (uint32_t shot = 0; shot < SHOT_COUNT; shot++) {
+        ChannelRows rows = studio_shoot(studio, shot);
+        for (int c = 0; c < CHANNEL_COUNT; c++) {
+            memcpy(matrix_row(all.of[c], all.of[c].rows), rows.of[c].values,
+                   rows.of[c].rows * sizeof(float[WINDOW_VALUES]));
+            all.of[c].rows += rows.of[c].rows;
         }
     }
-    arena_release(arena, scratch);
-    return features;
+    return all;
 }

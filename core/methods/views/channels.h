@@ -5,13 +5,26 @@
 #include "core/methods/views/windows.h"
 #include "core/words/matrix.h"
 
-enum { CHANNEL_COUNT = 5 };
+enum {
+    CHANNEL_COUNT = 5,
+    SHOT_COUNT = 35,
+    MOST_CHANNEL_ROWS = 4096, /* from all shots together */
+};
 
 /* Rows of WINDOW_VALUES, as many for every mesh. */
-Matrix channels_describe(const Mesh *mesh, Arena *arena);
+typedef struct {
+    Matrix of[CHANNEL_COUNT];
+} ChannelRows;
 
-/* One channel's rows among them. */
-Matrix channel_rows(Matrix features, int channel);
+/* A mesh that stands before the camera. Its shots, each from one direction, may be taken in any order. */
+typedef struct Studio Studio;
+Studio *studio_of(const Mesh *mesh, Arena *arena);
+
+/* The rows are good until the next shot. */
+ChannelRows studio_shoot(Studio *studio, uint32_t shot);
+
+/* The rows of all shots. */
+ChannelRows channels_describe(const Mesh *mesh, Arena *arena);
 
 /* How much of the cosine of two shapes the channel decides. The shares add up to 1. */
 float channel_share(int channel);

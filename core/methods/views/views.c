@@ -27,6 +27,9 @@ _Static_assert(VALUES == 8 * VIEWS_SIGN_BYTES, "a sign for each value");
 static const VladShape VLAD_SHAPE = {WINDOW_VALUES, FEATURE_AXES, WORDS, .whitened = true};
 static const float DIRECTION_WHITENING = 0.75f, SIGN_WHITENING = 0.75f;
 
+/* A feature adds at most 1 to a sum. */
+static const float TOTAL_STEPS = (1 << 30) / (float)MOST_CHANNEL_ROWS;
+
 typedef struct {
     float channels[CHANNEL_COUNT][VLAD_VOCABULARY_FLOATS(WINDOW_VALUES, FEATURE_AXES, WORDS)];
     uint8_t projection[PROJECTION_BYTES(VIEWS_AXES, VALUES)];
@@ -39,10 +42,6 @@ typedef struct {
 
 Bytes embedded_views_words(void);
 
-static Features describe(const Mesh *mesh, G_GNUC_UNUSED const MethodSettings *settings, Arena *arena) {
-    return (Features){.rows = channels_describe(mesh, arena)};
-}
-
 static const void *load(Bytes stored, G_GNUC_UNUSED const MethodSettings *settings, Arena *arena) {
     const Vocabulary *vocabulary = (const Vocabulary *)stored.data;
     Loaded *loaded = NEW(arena, Loaded, 1);
@@ -52,19 +51,30 @@ static const void *load(Bytes stored, G_GNUC_UNUSED const MethodSettings *settin
     return loaded;
 }
 
-/* Writes VALUES values. */
-static void sum_features(const Loaded *loaded, Matrix features, float *sums, Arena *arena) {
-    for (int c = 0; c < CHANNEL_COUNT; c++)
-        vlad_encode(&loaded->channels[c], channel_rows(features, c), sqrtf(channel_share(c)),
-                    sums + c * CHANNEL_VALUES, arena);
+static void add_shots(const Mesh *mesh, const void *vocabulary, Turns turns, uint32_t *totals, Arena *arena) {
+    const Loaded *loaded = vocabulary;
+    Studio *studio = studio_of(mesh, arena);
+    float *sums = NEW_UNSET(arena, float, CHANNEL_VALUES);
+    for (uint32_t shot; (shot = turns.next(turns.context)) < SHOT_COUNT;) {
+        ChannelRows rows = studio_shoot(studio, shot);
+        for (int c = 0; c < CHANNEL_COUNT; c++) {
+            if (!rows.of[c].rows)
+                continue;
+            vlad_sum(&loaded->channels[c], rows.of[c], sums, arena);
+            for (int i = 0; i < CHANNEL_VALUES; i++)
+                totals[c * CHANNEL_VALUES + i] += (int32_t)(sums[i] * TOTAL_STEPS);
+        }
+    }
 }
 
-static Bytes encode(Features features, const void *vocabulary, G_GNUC_UNUSED const MethodSettings *settings,
-                    Arena *arena) {
+static Bytes encode_totals(const uint32_t *totals, const void *vocabulary, Arena *arena) {
     const Loaded *loaded = vocabulary;
     ViewsSignature *signature = NEW(arena, ViewsSignature, 1);
     float *sums = NEW_UNSET(arena, float, 2 * VALUES), coordinates[VIEWS_AXES];
-    sum_features(loaded, features.rows, sums, arena);
+    for (int i = 0; i < VALUES; i++)
+        sums[i] = (int32_t)totals[i] / TOTAL_STEPS;
+    for (int c = 0; c < CHANNEL_COUNT; c++)
+        vlad_scale(&loaded->channels[c], sqrtf(channel_share(c)), sums + c * CHANNEL_VALUES);
     projection_apply(&loaded->projection, sums, coordinates);
     projection_direction(&loaded->projection, coordinates, DIRECTION_WHITENING, signature->direction);
     projection_flatten(&loaded->projection, coordinates, SIGN_WHITENING, sums);
@@ -82,10 +92,10 @@ static void learn_words(Vocabulary *vocabulary, Arena *arena) {
     for (uint32_t seed = 0; seed < WORD_SHAPES; seed++) {
         ArenaMark scratch = arena_mark(arena);
         Mesh mesh = procedural_soup(seed, arena);
-        Matrix features = channels_describe(&mesh, arena);
+        ChannelRows features = channels_describe(&mesh, arena);
         for (int c = 0; c < CHANNEL_COUNT; c++)
             memcpy(matrix_row(samples[c], seed * WORD_ROWS_A_SHAPE),
-                   matrix_sample(channel_rows(features, c), WORD_ROWS_A_SHAPE, &random, arena).values,
+                   matrix_sample(features.of[c], WORD_ROWS_A_SHAPE, &random, arena).values,
                    sizeof(float) * WORD_ROWS_A_SHAPE * WINDOW_VALUES);
         arena_release(arena, scratch);
     }
@@ -104,7 +114,10 @@ static Bytes learn_builtin(Arena *arena) {
         ArenaMark scratch = arena_mark(arena);
         Mesh mesh =
             row < AXIS_SOUPS ? procedural_soup(row, arena) : procedural_joined(row - AXIS_SOUPS, arena);
-        sum_features(loaded, channels_describe(&mesh, arena), matrix_row(sums, row), arena);
+        ChannelRows features = channels_describe(&mesh, arena);
+        for (int c = 0; c < CHANNEL_COUNT; c++)
+            vlad_encode(&loaded->channels[c], features.of[c], sqrtf(channel_share(c)),
+                        matrix_row(sums, row) + c * CHANNEL_VALUES, arena);
         arena_release(arena, scratch);
     }
     projection_learn(sums, VIEWS_AXES, vocabulary->projection, arena);
@@ -129,11 +142,10 @@ static json_t *show(Bytes stored) {
 const Method VIEWS_METHOD = {
     .name = "views",
     .version = 2,
-    .describe = describe,
     .builtin = embedded_views_words,
     .learn_builtin = learn_builtin,
     .load = load,
-    .encode = encode,
+    .summing = &(const Summing){SHOT_COUNT, VALUES, add_shots, encode_totals},
     .show = show,
     .measures = (const Measure[]){{"views", compare}, {0}},
 };
