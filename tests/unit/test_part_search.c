@@ -49,9 +49,11 @@ static Model fragment(const Model *whole, uint32_t point, float share, Arena *ar
     uint32_t *gaps = NEW(arena, uint32_t, mesh->face_count), *taken = NEW(arena, uint32_t, mesh->face_count);
     for (uint32_t f = 0; f < mesh->face_count; f++)
         gaps[f] = key_of_float(vec3_distance_squared(mesh_face_centre(mesh, f), mesh->points[point]));
-    const uint32_t *next = order_by_keys(gaps, mesh->face_count, arena);
-    for (double left = share * mesh_area(mesh); left > 0; left -= mesh_face_area(mesh, *next++))
+    double left = share * mesh_area(mesh);
+    for (const uint32_t *next = order_by_keys(gaps, mesh->face_count, arena); left > 0; next++) {
         taken[*next] = true;
+        left -= mesh_face_area(mesh, *next);
+    }
     return (Model){.mesh = mesh_subset(mesh, taken, true, arena)};
 }
 

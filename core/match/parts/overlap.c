@@ -2,9 +2,7 @@
 
 #include <lapacke.h>
 
-#include "core/match/parts/cloud.h"
-
-enum { SAMPLES = 2000, MOST_SAMPLES = 40000, FREEDOMS = 7, FEWEST_PLACES = 10 };
+enum { MOST_SAMPLES = 30000, FREEDOMS = 7, FEWEST_PLACES = 10 };
 static const float PARALLEL = 0.9f; /* the cosine of 25° */
 static const float BALL = 0.1f;     /* in square roots of the smaller area */
 static const float NEARLY_ALL = 0.9f;
@@ -29,7 +27,7 @@ static void sort_into(Sorted *sorted, Oriented point, bool shared) {
     *(shared ? &sorted->shared[sorted->shared_count++] : &sorted->apart[sorted->apart_count++]) = point;
 }
 
-static float stiffness_of(const Oriented *places, uint32_t count) {
+float stiffness_of(const Oriented *places, uint32_t count) {
     if (count < FEWEST_PLACES)
         return 0;
     Vec3 centre = {0};
@@ -62,16 +60,18 @@ float hold_of(Probes probes, const Pose *pose, const Surface *surface, float tol
 }
 
 Overlap overlap_of(const Specimen *smaller, const Specimen *larger, const Pose *pose, float tolerance,
-                   Arena *arena) {
+                   float least_shared, Arena *arena) {
     float scale = pose_scale(pose), size = sqrt(smaller->moments.area) * scale;
-    uint32_t count = fmin(SAMPLES * larger->moments.area / size / size, MOST_SAMPLES);
-    Sorted sorted = {NEW_UNSET(arena, Oriented, SAMPLES + count), NEW_UNSET(arena, Oriented, SAMPLES + count),
-                     0, 0};
-    const Sample *samples = mesh_sample(&smaller->model->mesh, SAMPLES, arena);
-    for (uint32_t i = 0; i < SAMPLES; i++)
+    uint32_t own = smaller->probes.count,
+             count = fmin(own * larger->moments.area / size / size, MOST_SAMPLES);
+    Sorted sorted = {NEW_UNSET(arena, Oriented, own + count), NEW_UNSET(arena, Oriented, own + count), 0, 0};
+    const Sample *samples = smaller->probes.samples;
+    for (uint32_t i = 0; i < own; i++)
         sort_into(&sorted, carried(pose, &samples[i]),
                   lies_on(carried(pose, &samples[i]), &larger->surface, tolerance));
     uint32_t on = sorted.shared_count;
+    if (on < least_shared * own)
+        return (Overlap){0};
 
     Pose back = pose_inverse(pose);
     Vec3 centre = pose_apply(pose, smaller->moments.centroid);
@@ -91,5 +91,5 @@ Overlap overlap_of(const Specimen *smaller, const Specimen *larger, const Pose *
         if (good >= NEARLY_ALL * (good + SIMD(count_within)(apart, point->place, ball)))
             solid[solid_count++] = *point;
     }
-    return (Overlap){(float)on / SAMPLES, (float)solid_count / SAMPLES, stiffness_of(solid, solid_count)};
+    return (Overlap){(float)on / own, (float)solid_count / own, stiffness_of(solid, solid_count)};
 }

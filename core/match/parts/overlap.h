@@ -5,18 +5,23 @@
  * not. */
 #pragma once
 
+#include "core/match/parts/cloud.h"
 #include "core/match/specimen.h"
+
+/* The least that a unit slide, turn or growth lifts places off their surface (Gelfand, Ikemoto, Rusinkiewicz
+ * and Levoy 2003): 0 for planes, cylinders, cones and corners. */
+float stiffness_of(const Oriented *places, uint32_t count);
 
 typedef struct {
     float shared;    /* the share of the smaller surface that lies on the larger, and parallel to it */
     float solid;     /* the share about which nearly all of both is shared */
-    float stiffness; /* the least that a unit slide, turn or growth lifts those places off (Gelfand 2003) */
+    float stiffness; /* of those places */
 } Overlap;
 
 /* Both have their surfaces. `pose` carries the smaller onto the larger, and `tolerance` is in the larger's
- * units. */
+ * units. All is zero where less than `least_shared` is. */
 Overlap overlap_of(const Specimen *smaller, const Specimen *larger, const Pose *pose, float tolerance,
-                   Arena *arena);
+                   float least_shared, Arena *arena);
 
 /* The stiffness of those places of the surface that the probes come within `tolerance` of. */
 float hold_of(Probes probes, const Pose *pose, const Surface *surface, float tolerance, Arena *arena);

@@ -10,6 +10,7 @@ enum {
     POOL = 3000, /* points among which keys are spread */
     MOST_RIM_POINTS = 1500,
     BOX_FACES = 12,
+    CROWD = 8, /* so many plain boxes are struts and rafts */
     COMPONENT_CLOUD = 12000,
 };
 
@@ -36,8 +37,11 @@ Pieces query_pieces(const Mesh *query, Arena *arena) {
         faces[components.of_face[f]]++;
 
     double *areas = components.areas, total = mesh_area(query);
-    for (uint32_t c = 0; components.count >= MOST_PIECES && c < components.count; c++)
-        if (faces[c] <= BOX_FACES) /* plain boxes in a crowd are struts and rafts */
+    uint32_t boxes = 0;
+    for (uint32_t c = 0; c < components.count; c++)
+        boxes += faces[c] <= BOX_FACES;
+    for (uint32_t c = 0; boxes >= CROWD && c < components.count; c++)
+        if (faces[c] <= BOX_FACES)
             areas[c] = 0;
     while (pieces.count < MOST_PIECES) {
         uint32_t next = 0;
@@ -127,17 +131,18 @@ static uint32_t describe(const Mesh *mesh, uint16_t piece, Plan plan, const Lexi
 }
 
 QueryKeys query_keys(Pieces pieces, const Lexicon *lexicon, Arena *arena) {
-    enum { MOST_STEPS = 13, COMPONENT_KEYS = 480, FEWEST_KEYS = 40, MOST_KEYS = 120 };
+    enum { MOST_STEPS = 13, COMPONENT_KEYS = 720, FEWEST_KEYS = 40, MOST_KEYS = 120 };
     /* Large radii meet the small ones of a shape that holds the query, and small ones the reverse. */
     const Plan whole = {
         .least_radius = 0.055f, .most_radius = 0.44f, .keys_a_step = 240, .cloud = SPIN_CLOUD};
-    /* A component is sought as a whole shape. Many of them share a budget. */
-    uint32_t share = fminf(fmaxf((float)COMPONENT_KEYS / pieces.count, FEWEST_KEYS), MOST_KEYS);
-    const Plan component = {
-        .least_radius = 0.1f, .most_radius = 0.2f, .keys_a_step = share, .cloud = COMPONENT_CLOUD};
+    /* A component is sought as a whole shape. They share a budget by area. */
+    Plan component = {.least_radius = 0.1f, .most_radius = 0.2f, .cloud = COMPONENT_CLOUD};
+    double area = mesh_area(pieces.at);
     QueryKey *keys = NULL;
     uint32_t count = 0;
     for (uint32_t p = 0; p < pieces.count; p++) {
+        component.keys_a_step =
+            fmin(fmax(COMPONENT_KEYS * mesh_area(&pieces.at[p]) / area, FEWEST_KEYS), MOST_KEYS);
         Plan plan = p ? component : whole;
         keys = arena_resize(arena, keys, count + MOST_STEPS * plan.keys_a_step, sizeof *keys);
         ArenaMark scratch = arena_mark(arena);

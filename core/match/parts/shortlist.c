@@ -13,7 +13,8 @@ typedef struct {
     Scaling scaling;
     PosedKeys posed;
     float standing; /* its votes, over the most that any candidate got for the piece */
-    float fit, promise;
+    Seating seating;
+    float promise;
     uint32_t serial;
 } Runner;
 
@@ -32,11 +33,11 @@ typedef struct {
 /* The favourites get more: in a grille or a row of ribs, the right pose is one of many that look alike. */
 enum { FAVOURITES = 3, MOST_GUESSES = 40 };
 static const Effort USUAL = {.pairs = 96, .tries = 300, .guesses = 6};
-static const Effort THOROUGH = {.pairs = MOST_PAIRS, .tries = 4000, .guesses = MOST_GUESSES};
+static const Effort THOROUGH = {.pairs = MOST_PAIRS, .tries = 2500, .guesses = MOST_GUESSES};
 
 static const Heat FIRST = {
-    .runners = 240, .runners_a_piece = 8, .most_a_shape = 10, .points = 48, .icp = {0.05f, 0.015f, 4, false}};
-static const Heat SECOND = {.runners = 36,
+    .runners = 200, .runners_a_piece = 8, .most_a_shape = 10, .points = 48, .icp = {0.05f, 0.015f, 4, false}};
+static const Heat SECOND = {.runners = 30,
                             .runners_a_piece = 4,
                             .most_a_shape = LEAD_POSES,
                             .points = 150,
@@ -44,7 +45,13 @@ static const Heat SECOND = {.runners = 36,
 
 static const float NEXT_GUESS = 0.9f;                /* the promise of a guess, against the one before it */
 static const float RESIZED = 0.9f, MIRRORED = 0.98f; /* and of such a pose */
-static const float LEAST_FIT = 0.15f;
+static const float LEAST_STANDING = 0.03f, LEAST_COMPONENT_STANDING = 0.25f;
+static const float LEAST_PIECE_SIZE = 0.2f, LEAST_RESIZED_SIZE = 0.09f; /* ratios of square roots of areas */
+
+/* Seatings. */
+static const float LEAST_FIT = 0.15f, GOOD = 0.8f, EXCELLENT = 0.9f;
+static const float LEAST_EXACT = 0.17f, LEAST_RESIZED_EXACT = 0.5f;
+enum { SURE_LEADS = 3, ENOUGH_SEATINGS = 3 };
 
 static int by_promise(const void *first, const void *second) {
     const Runner *a = first, *b = second;
@@ -74,7 +81,7 @@ static void enter(Runner runner, bool favourite, const KeyLadder *ladder, const 
     Guess guesses[MOST_GUESSES];
     uint32_t count =
         poses_from_keys(ladder, stored, runner.candidate->shift,
-                        favourite && runner.candidate->piece == 0 ? THOROUGH : USUAL, guesses, arena);
+                        favourite && runner.candidate->piece <= 1 ? THOROUGH : USUAL, guesses, arena);
     float prior = runner.standing;
     for (uint32_t g = 0; g < count; g++) {
         runner.posed = (PosedKeys){stored->keys, stored->vectors.rows, guesses[g].pose};
@@ -85,6 +92,15 @@ static void enter(Runner runner, bool favourite, const KeyLadder *ladder, const 
     }
 }
 
+/* Whether the sizes allow a relation with the whole query, where only a component has matched. A strut fits
+ * countless shapes that could never be results. */
+static bool sizes_allow(const Candidate *candidate, const Keypoints *keypoints, const Target *targets) {
+    float size = 1 / step_radius(candidate->shift, keypoints->scaling),
+          piece = targets[candidate->piece].size;
+    bool piece_counts = piece >= LEAST_PIECE_SIZE * fminf(size, targets->size);
+    return piece_counts && (!candidate->shift || size >= LEAST_RESIZED_SIZE * targets->size);
+}
+
 static Runners runners_of(Pieces pieces, QueryKeys keys, Candidates candidates, const Bytes *signatures,
                           const Lexicon *lexicon, Arena *arena) {
     Target *targets = NEW(arena, Target, pieces.count);
@@ -93,19 +109,29 @@ static Runners runners_of(Pieces pieces, QueryKeys keys, Candidates candidates, 
         targets[p] = target_of(&pieces.at[p], arena);
         ladders[p] = key_ladder(keys, p, arena);
     }
+    float component_votes =
+        0; /* where a component stands out so, the whole is that and its supports or neighbours */
+    for (uint32_t c = 0; c < candidates.count; c++)
+        component_votes = fmaxf(component_votes, candidates.at[c].piece ? candidates.at[c].votes : 0);
+
     Runners runners = {0};
     StoredKeys stored = {0};
     for (uint32_t c = 0; c < candidates.count; c++) {
         const Candidate *candidate = &candidates.at[c];
         const Keypoints *keypoints = keypoints_in(signatures[c]);
-        if (!keypoints || candidate->piece >= pieces.count)
+        if (!keypoints || candidate->piece >= pieces.count ||
+            (candidate->piece && !sizes_allow(candidate, keypoints, targets)))
             continue;
-        if (!stored.packed || candidate->row != candidate[-1].row) {
+        float most;
+        bool favourite = rank_of(candidate, candidates, &most) < (candidate->piece ? 1 : FAVOURITES);
+        if (candidate->piece
+                ? candidate->votes < LEAST_COMPONENT_STANDING * most
+                : candidate->votes < fmaxf(LEAST_STANDING * most, LEAST_COMPONENT_STANDING * component_votes))
+            continue;
+        if (keypoints != stored.packed) {
             arena_free(arena, stored.vectors.values);
             stored = keypoints_unpack(keypoints, lexicon, arena);
         }
-        float most;
-        bool favourite = rank_of(candidate, candidates, &most) < (candidate->piece ? 1 : FAVOURITES);
         Runner runner = {candidate, &targets[candidate->piece], keypoints->scaling,
                          .standing = candidate->votes / most};
         enter(runner, favourite, &ladders[candidate->piece], &stored, &runners, arena);
@@ -123,15 +149,30 @@ static bool repeats(const Runner *runner, Runners before) {
     return false;
 }
 
+/* Whether enough runners before this one have seated its shape well, and unmirrored. */
+static bool is_outrun(const Runner *runner, const Runner *first) {
+    uint32_t seated = 0;
+    for (const Runner *other = first; other < runner; other++)
+        seated += other->candidate->row == runner->candidate->row && other->seating.fit >= EXCELLENT &&
+                  other->seating.exact >= GOOD && !pose_mirrors(&other->posed.pose);
+    return seated >= ENOUGH_SEATINGS;
+}
+
 /* Leaves those that took part and came to different poses, best first. */
 static Runners run(Runners runners, uint32_t pieces, Heat heat) {
     uint32_t most = heat.runners + (pieces - 1) * heat.runners_a_piece;
     runners.count = runners.count < most ? runners.count : most;
     for (Runner *runner = runners.at; runner < runners.at + runners.count; runner++) {
+        if (is_outrun(runner, runners.at)) {
+            runner->seating = (Seating){0};
+            runner->promise = 0;
+            continue;
+        }
         heat.icp.free_scale = runner->candidate->shift != 0;
-        runner->fit = target_settle(runner->target, &runner->posed, heat.points, heat.icp);
+        runner->seating = target_settle(runner->target, &runner->posed, heat.points, heat.icp);
         /* Plain pieces fit many shapes equally well, and then the votes know best. */
-        runner->promise = runner->fit * sqrtf(sqrtf(runner->standing)) * (heat.icp.free_scale ? RESIZED : 1) *
+        runner->promise = runner->seating.fit * sqrtf(sqrtf(runner->standing)) *
+                          (heat.icp.free_scale ? RESIZED : 1) *
                           (pose_mirrors(&runner->posed.pose) ? MIRRORED : 1);
     }
     rank(runners);
@@ -149,7 +190,16 @@ static Runners run(Runners runners, uint32_t pieces, Heat heat) {
 static Placing placing_of(const Runner *runner) {
     Frame centre = {runner->scaling.centre, pose_identity().linear}, origin = {.axes = centre.axes};
     Pose to_keys = pose_between(&centre, &origin, 1 / runner->scaling.size);
-    return (Placing){pose_then(&to_keys, &runner->posed.pose), runner->candidate->shift != 0, runner->fit};
+    return (Placing){pose_then(&to_keys, &runner->posed.pose), runner->candidate->shift != 0,
+                     runner->seating.fit};
+}
+
+/* Most shapes of the query's kind fit it roughly, and fail on their meshes. So past the best few, a shape
+ * must fit well, or exactly in part. */
+static bool worth_verifying(const Runner *runner, bool among_best) {
+    bool resized = runner->candidate->shift != 0;
+    return runner->seating.fit >= (among_best ? LEAST_FIT : GOOD) ||
+           runner->seating.exact >= (resized ? LEAST_RESIZED_EXACT : LEAST_EXACT);
 }
 
 Leads shortlist(Pieces pieces, QueryKeys keys, Candidates candidates, const Bytes *signatures,
@@ -164,7 +214,8 @@ Leads shortlist(Pieces pieces, QueryKeys keys, Candidates candidates, const Byte
         Lead *lead = leads.at;
         while (lead < leads.at + leads.count && lead->row != runner->candidate->row)
             lead++;
-        if (lead == leads.at + most || runner->fit < LEAST_FIT)
+        if (lead == leads.at + most ||
+            !worth_verifying(runner, lead < leads.at + leads.count || leads.count < SURE_LEADS))
             continue;
         leads.count += lead == leads.at + leads.count;
         lead->row = runner->candidate->row;

@@ -1,11 +1,12 @@
 #include "core/match/parts/target.h"
 
 #include "core/match/parts/keypoints.h"
-#include "core/mesh/moments.h"
+#include "core/match/parts/overlap.h"
 
 /* In square roots of the smaller area. */
-static const float TOLERANCE = 0.012f, BAND = 0.04f, SAME_PLACE = 0.03f;
+static const float EXACT = 0.002f, TOLERANCE = 0.012f, BAND = 0.04f, SAME_PLACE = 0.03f;
 
+static const float HELD = 0.03f;    /* a stiffness */
 static const float PARALLEL = 0.8f; /* a cosine; a key's normal is smoothed */
 static const float ACROSS = 0.7f;   /* a cosine too: a key is off the surface, and not past its rim */
 static const float ENOUGH =
@@ -51,9 +52,12 @@ static Probes keys_near(const Target *target, const PosedKeys *posed, uint32_t m
     return probes;
 }
 
-/* How many keys lie on the target, of as many as should; times the share of those close to it that do. */
-static float fit_of(const Target *target, const PosedKeys *posed, Probes probes, float weight) {
+/* The fit is how many keys lie on the target, of as many as should; times the share of those close to it that
+ * do. */
+static Seating seating_of(const Target *target, const PosedKeys *posed, Probes probes, float weight) {
     float scale = pose_scale(&posed->pose), size = smaller_size(target, &posed->pose), on = 0, off = DOUBT;
+    Oriented exact[MOST_KEYPOINTS];
+    uint32_t exact_count = 0;
     for (const Sample *key = probes.samples; key < probes.samples + probes.count; key++) {
         Vec3 place = pose_apply(&posed->pose, key->point),
              normal = mat3_apply(&posed->pose.linear, key->normal);
@@ -63,14 +67,17 @@ static float fit_of(const Target *target, const PosedKeys *posed, Probes probes,
         bool parallel = fabsf(vec3_dot(normal, foot.normal)) > PARALLEL * scale;
         float closeness = parallel ? fmaxf(1 - foot.distance / (TOLERANCE * size), 0) : 0;
         on += closeness;
+        if (parallel && foot.distance < EXACT * size)
+            exact[exact_count++] = (Oriented){foot.point, foot.normal};
         if (fabsf(vec3_dot(vec3_sub(place, foot.point), foot.normal)) > ACROSS * foot.distance)
             off += 1 - closeness;
     }
     float expected = ENOUGH * posed->count * (size / scale) * (size / scale);
-    return fminf(on * weight / expected, 1) * on / (on + off);
+    return (Seating){fminf(on * weight / expected, 1) * on / (on + off),
+                     stiffness_of(exact, exact_count) >= HELD ? exact_count * weight / expected : 0};
 }
 
-float target_settle(const Target *target, PosedKeys *posed, uint32_t points, IcpOptions options) {
+Seating target_settle(const Target *target, PosedKeys *posed, uint32_t points, IcpOptions options) {
     Sample samples[MOST_KEYPOINTS];
     float size = smaller_size(target, &posed->pose), weight;
     options.first_width *= size;
@@ -78,7 +85,7 @@ float target_settle(const Target *target, PosedKeys *posed, uint32_t points, Icp
     posed->pose =
         icp(keys_near(target, posed, points, samples, &weight), &target->surface, posed->pose, options);
     Probes judges = keys_near(target, posed, 2 * points, samples, &weight);
-    return fit_of(target, posed, judges, weight);
+    return seating_of(target, posed, judges, weight);
 }
 
 bool target_sees_alike(const Target *target, const Pose *a, const Pose *b) {

@@ -23,9 +23,14 @@ typedef struct {
     Pose pose;
 } PosedKeys;
 
-/* Improves the pose by ICP on up to `points` keys, with widths in square roots of the smaller area. Returns
- * the fit, from 0 to 1: about the share of the smaller surface that lies on the other. */
-float target_settle(const Target *target, PosedKeys *posed, uint32_t points, IcpOptions options);
+/* In shares of the smaller surface, as far as keys can tell. */
+typedef struct {
+    float fit;   /* about how much of it lies on the other */
+    float exact; /* how much coincides, or 0 where that could slide */
+} Seating;
+
+/* Improves the pose by ICP on up to `points` keys, with widths in square roots of the smaller area. */
+Seating target_settle(const Target *target, PosedKeys *posed, uint32_t points, IcpOptions options);
 
 /* Whether two poses of one shape put it in about the same place. */
 bool target_sees_alike(const Target *target, const Pose *a, const Pose *b);

@@ -120,6 +120,8 @@ static Finding finding(const Laid *laid, const Specimen *query, Relation relatio
     Coverage coverage = {
         coverage_at(laid, tolerance),
         probes_coverage(laid->larger->probes, &back, &laid->smaller->surface, length * pose_scale(&back))};
+    if (relation == RELATION_PART_OF && coverage.result >= LEAST_INSIDE)
+        relation = RELATION_VARIANT; /* each lies on the other */
     Match match =
         match_of(relation, laid->smaller->model, laid->larger->model, &laid->pose, length, coverage);
     return (Finding){laid->smaller == query ? match : match_reversed(&match), score};
@@ -138,14 +140,15 @@ static Finding part_or_overlap(const Laid *laid, const Specimen *query, Arena *a
     if (inside >= LEAST_INSIDE && laid->misfit < (laid->free_scale ? PLAIN_RESIZED_MISFIT : PLAIN_MISFIT))
         return finding(laid, query, RELATION_PART_OF, CLOSE, score);
 
-    Overlap overlap = overlap_of(laid->smaller, laid->larger, &laid->pose, SHARED * diagonal, arena);
+    Overlap overlap = overlap_of(laid->smaller, laid->larger, &laid->pose, SHARED * diagonal,
+                                 laid->free_scale ? LEAST_RESIZED_SOLID : LEAST_SHARED, arena);
     if (inside >= LEAST_INSIDE && overlap.stiffness >= HELD)
         return finding(laid, query, RELATION_PART_OF, CLOSE, score);
     if (coverage_at(laid, ROUGH) >= LEAST_ROUGHLY_INSIDE &&
         hold_of(laid->smaller->probes, &laid->pose, &laid->larger->surface, ROUGH * diagonal, arena) >=
             FIRMLY_HELD)
         return finding(laid, query, RELATION_PART_OF, ROUGH, score);
-    if (overlap.shared >= LEAST_SHARED && overlap.stiffness >= HELD_BY_A_PIECE &&
+    if (overlap.stiffness >= HELD_BY_A_PIECE &&
         overlap.solid >= (laid->free_scale ? LEAST_RESIZED_SOLID : LEAST_SOLID))
         return finding(laid, query, RELATION_OVERLAPS, SHARED, OVERLAP_SCORE * overlap.shared);
     return (Finding){0};

@@ -1,4 +1,4 @@
-/* A lead, tried on the two surfaces. */
+/* A lead, tried on the two surfaces: the query's and the stored model's. */
 #pragma once
 
 #include "core/match/match.h"
@@ -13,4 +13,4 @@ typedef struct {
 } Finding;
 
 /* `query` has its surface. A rotation is preferred to a mirror image, and the same size to another. */
-Finding verify_lead(const Specimen *query, const Model *result, const Lead *lead, Arena *arena);
+Finding verify_lead(const Specimen *query, const Model *model, const Lead *lead, Arena *arena);
