@@ -91,8 +91,8 @@ static bool end_record(Off *off, int64_t words) {
 }
 
 static bool read_vertex(Off *off) {
-    Point point;
-    double weight;
+    Point point = {0};
+    double weight = 1;
     for (int i = 0; i < 3; i++)
         if (!read_coordinate(off, &point.at[i]))
             return false;

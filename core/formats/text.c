@@ -171,16 +171,19 @@ size_t text_line_number(const Text *text) {
     return line;
 }
 
-bool text_expected(const Text *text, const char *what, Error *error) {
+Error text_complaint(const Text *text, const char *what) {
     enum { MOST_QUOTED = 40 };
     size_t line = text_line_number(text);
     Text ahead = *text;
     Bytes word = bytes_head(text_word(&ahead), MOST_QUOTED);
+    Error error;
     if (ahead.at == ahead.end || (!word.size && !text_more(&ahead)))
-        return FAIL(error, ERROR_MESH_TRUNCATED,
-                    "the file is cut off: it ends in line %zu, where %s should be", line, what);
-    if (!word.size)
-        return FAIL(error, ERROR_MESH_INVALID, "line %zu ends where %s should be", line, what);
-    return FAIL(error, ERROR_MESH_INVALID, "line %zu has \"%.*s\" where %s should be", line, (int)word.size,
-                word.data, what);
+        error_set(&error, ERROR_MESH_TRUNCATED,
+                  "the file is cut off: it ends in line %zu, where %s should be", line, what);
+    else if (!word.size)
+        error_set(&error, ERROR_MESH_INVALID, "line %zu ends where %s should be", line, what);
+    else
+        error_set(&error, ERROR_MESH_INVALID, "line %zu has \"%.*s\" where %s should be", line,
+                  (int)word.size, word.data, what);
+    return error;
 }

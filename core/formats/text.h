@@ -112,5 +112,10 @@ static inline bool text_point(Text *text, Point *out) {
 
 size_t text_line_number(const Text *text);
 
+Error text_complaint(const Text *text, const char *what);
+
 /* Fails, saying where the cursor is, what is there, and what should be. */
-bool text_expected(const Text *text, const char *what, Error *error);
+static inline bool text_expected(const Text *text, const char *what, Error *error) {
+    *error = text_complaint(text, what);
+    return false;
+}

@@ -42,7 +42,7 @@ bool threemf_detect(Bytes file) {
     static const char *const FIRST_NAMES[] = {"3D/", "_rels/", "[Content_Types].xml", "Metadata/"};
     for (size_t i = 0; i < COUNT_OF(FIRST_NAMES); i++)
         if (bytes_have_at(file, NAME_AT, FIRST_NAMES[i], strlen(FIRST_NAMES[i])))
-            return true;
+            return bytes_contain(file, ".model"); /* office documents start alike */
     return false;
 }
 

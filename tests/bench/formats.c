@@ -17,9 +17,9 @@
 #include "tests/unit/archives.h"
 
 #define EACH_POINT(p, mesh) \
-    for (const Vec3 *p = (mesh)->points; (p) < (mesh)->points + (mesh)->point_count; (p)++)
-#define EACH_FACE(c, mesh)                          \
-    for (const uint32_t *c = (mesh)->faces->corner; \
+    for (const Vec3 *(p) = (mesh)->points; (p) < (mesh)->points + (mesh)->point_count; (p)++)
+#define EACH_FACE(c, mesh)                            \
+    for (const uint32_t *(c) = (mesh)->faces->corner; \
          (c) < (const uint32_t *)((mesh)->faces + (mesh)->face_count); (c) += 3)
 
 static Mesh torus(uint32_t triangles, Arena *arena) {
