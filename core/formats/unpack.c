@@ -37,7 +37,8 @@ struct archive *unpack_reader(Arena *arena) {
 
 bool unpack_failed(struct archive *reader, Error *error) {
     const char *reason = archive_error_string(reader);
-    if (archive_read_has_encrypted_entries(reader) > 0 || (reason && strcasestr(reason, "encrypt")))
+    /* By its words: archive_read_has_encrypted_entries crashes on a reader that found no format. */
+    if (reason && (strcasestr(reason, "encrypt") || strcasestr(reason, "passphrase")))
         return FAIL(error, ERROR_UNSUPPORTED, "the archive is encrypted: unpack it with its password first");
     if (reason && strcasestr(reason, "support"))
         return FAIL(error, ERROR_UNSUPPORTED, "the archive cannot be unpacked here: %s", reason);

@@ -142,6 +142,32 @@ TEST(a_zip_of_too_many_entries_is_refused_before_the_first) {
     assert_error(&error, ERROR_MESH_TOO_LARGE, "entries");
 }
 
+TEST(an_archive_cut_at_any_byte_is_an_error_and_no_crash) {
+    static const char *const KINDS[] = {"a.zip", "a.7z", "a.tar.gz"};
+    SCOPED_ARENA(arena);
+    g_autoptr(GString) paths = g_string_new("");
+    for (size_t k = 0; k < COUNT_OF(KINDS); k++) {
+        Bytes file = archive_of(KINDS[k], "", &(Member){"a.obj", TRIANGLE}, 1, &arena);
+        for (size_t size = 0; size < file.size; size++) {
+            Bytes cut = bytes_of(NEW_COPY(&arena, uint8_t, size, file.data), size);
+            Error error = {0};
+            if (is_archive(cut) && !archive_walk(cut, note_entry, paths, &arena, &error))
+                assert_error(&error, ERROR_MESH_TRUNCATED, "cut off");
+        }
+    }
+    assert_non_null(strstr(paths->str, "a.obj! "));
+    assert_false(
+        archive_walk(BYTES("Rar!\x1a\x07, and then no archive at all"), NULL, NULL, &arena, &(Error){0}));
+}
+
+TEST(an_encrypted_entry_fails_alone) {
+    SCOPED_ARENA(arena);
+    Bytes file = archive_of("a.zip", "", &(Member){"a.obj", TRIANGLE}, 1, &arena);
+    enum { FLAGS_AT = 6, ENCRYPTED = 1 };
+    ((uint8_t *)file.data)[FLAGS_AT] |= ENCRYPTED;
+    assert_walk(file, "a.obj! ");
+}
+
 TEST(only_a_name_makes_a_model_of_a_buffer_of_floats) {
     float buffer[100];
     for (size_t i = 0; i < COUNT_OF(buffer); i++)
@@ -156,4 +182,6 @@ RUN_TESTS(cmocka_unit_test(each_mistake_is_named), cmocka_unit_test(a_false_coun
           cmocka_unit_test(archives_of_each_kind_open_inside_one_another),
           cmocka_unit_test(archives_nest_only_to_the_limit),
           cmocka_unit_test(a_zip_of_too_many_entries_is_refused_before_the_first),
+          cmocka_unit_test(an_archive_cut_at_any_byte_is_an_error_and_no_crash),
+          cmocka_unit_test(an_encrypted_entry_fails_alone),
           cmocka_unit_test(only_a_name_makes_a_model_of_a_buffer_of_floats))
