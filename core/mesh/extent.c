@@ -12,7 +12,7 @@
 #include "core/mesh/hull.h"
 
 enum { LEAST_SUM, LONGEST, SHORTEST, GOALS };
-enum { STARTS = 8 };
+enum { STARTS = 16 };
 #define BIAS 0.125
 #define NOISE 1e-5
 
@@ -55,7 +55,7 @@ static Box try_box(Search *search, Vec3 first, Vec3 second) {
 }
 
 static bool turned_alike(const Box *a, const Box *b) {
-    const float least_cosine = 0.985f; /* ten degrees */
+    const float least_cosine = 0.996f; /* five degrees */
     for (int i = 0; i < 2; i++) {
         Vec3 c = mat3_apply(&b->axes, a->axes.rows[i]);
         if (fabsf(c.x) < least_cosine && fabsf(c.y) < least_cosine && fabsf(c.z) < least_cosine)
