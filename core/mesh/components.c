@@ -1,17 +1,19 @@
 #include "core/mesh/components.h"
 
 #include "core/base/sets.h"
+#include "core/mesh/edges.h"
 
-Components mesh_components(const Mesh *mesh, Arena *arena) {
+/* Each face has three `joints`, numbers below `count`. Faces that share one belong together. */
+static Components joined_by(const Mesh *mesh, const uint32_t *joints, uint32_t count, Arena *arena) {
     Components pieces = {.of_face = NEW_UNSET(arena, uint32_t, mesh->face_count)};
-    uint32_t *parents = sets_new(mesh->point_count, arena);
+    uint32_t *parents = sets_new(count, arena);
     for (uint32_t f = 0; f < mesh->face_count; f++)
         for (int k = 1; k < 3; k++)
-            sets_join(parents, mesh->faces[f].corner[0], mesh->faces[f].corner[k]);
+            sets_join(parents, joints[3 * (size_t)f], joints[3 * (size_t)f + k]);
 
-    uint32_t *number = NEW(arena, uint32_t, mesh->point_count); /* from 1; 0: not yet met */
+    uint32_t *number = NEW(arena, uint32_t, count); /* from 1; 0: not yet met */
     for (uint32_t f = 0; f < mesh->face_count; f++) {
-        uint32_t root = sets_find(parents, mesh->faces[f].corner[0]);
+        uint32_t root = sets_find(parents, joints[3 * (size_t)f]);
         if (!number[root])
             number[root] = ++pieces.count;
         pieces.of_face[f] = number[root] - 1;
@@ -26,4 +28,13 @@ Components mesh_components(const Mesh *mesh, Arena *arena) {
         if (pieces.areas[c] > pieces.areas[pieces.largest])
             pieces.largest = c;
     return pieces;
+}
+
+Components mesh_components(const Mesh *mesh, Arena *arena) {
+    return joined_by(mesh, (const uint32_t *)mesh->faces, mesh->point_count, arena);
+}
+
+Components mesh_sheets(const Mesh *mesh, Arena *arena) {
+    Edges edges = mesh_edges(mesh, arena);
+    return joined_by(mesh, edges.of_side, edges.count, arena);
 }

@@ -11,3 +11,6 @@ typedef struct {
 } Components;
 
 Components mesh_components(const Mesh *mesh, Arena *arena);
+
+/* The same, but only faces that share an edge belong together. */
+Components mesh_sheets(const Mesh *mesh, Arena *arena);

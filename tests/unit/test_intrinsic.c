@@ -44,13 +44,17 @@ TEST(bending_changes_little) {
     assert_near(intrinsic_cosine(straight, felt(fixture_sphere(4, &arena), &arena)), 0, 0.4);
 }
 
-TEST(a_soup_goes_without) {
+TEST(pieces_that_share_no_edge_go_without) {
     SCOPED_ARENA(arena);
     Vec3 points[] = {vec3(0, 0, 0), vec3(1, 0, 0), vec3(0, 1, 0),
                      vec3(0, 0, 1), vec3(1, 0, 1), vec3(0, 1, 1)};
     Face faces[] = {{{0, 1, 2}}, {{3, 4, 5}}};
     assert_null(felt((Mesh){points, faces, 6, 2}, &arena));
     assert_non_null(felt((Mesh){points, faces, 3, 1}, &arena));
+    faces[1] = (Face){{0, 3, 4}};
+    assert_null(felt((Mesh){points, faces, 5, 2}, &arena));
+    faces[1] = (Face){{0, 3, 1}};
+    assert_non_null(felt((Mesh){points, faces, 4, 2}, &arena));
 }
 
 TEST(a_needle_gives_finite_features_or_none) {
@@ -65,5 +69,5 @@ TEST(a_needle_gives_finite_features_or_none) {
 }
 
 RUN_TESTS(cmocka_unit_test(heat_leaves_a_point_of_a_sphere_as_its_spectrum_says),
-          cmocka_unit_test(bending_changes_little), cmocka_unit_test(a_soup_goes_without),
+          cmocka_unit_test(bending_changes_little), cmocka_unit_test(pieces_that_share_no_edge_go_without),
           cmocka_unit_test(a_needle_gives_finite_features_or_none))

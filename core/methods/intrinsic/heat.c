@@ -10,7 +10,7 @@ static const double DOMINANT_SHARE = 0.8, TOLERANCE = 1e-2;
 static const float POINTS_A_SQUARE_EDGE = 1.15f; /* see `remesh` */
 
 Matrix heat_signatures(const Mesh *mesh, Arena *arena) {
-    Components pieces = mesh_components(mesh, arena);
+    Components pieces = mesh_sheets(mesh, arena); /* no heat passes where pieces touch in a mere point */
     if (pieces.areas[pieces.largest] < DOMINANT_SHARE * mesh_area(mesh))
         return (Matrix){0};
     Mesh piece = mesh_subset(mesh, pieces.of_face, pieces.largest, arena);
