@@ -72,7 +72,7 @@ static bool end_part(Request *request) {
     return true;
 }
 
-/* A part that is no parameter of the route is a file. */
+/* A part is a file where it has a file's name, though a browser gives one to JSON too, or is called so. */
 static bool begin_part(Request *request, const char *field, const char *file_name) {
     Body *body = request->body;
     body->field = arena_printf(&request->arena, "%s", field ? field : "");
@@ -80,7 +80,8 @@ static bool begin_part(Request *request, const char *field, const char *file_nam
     body->part_bytes = 0;
     body->spool = NULL;
     g_string_truncate(body->text, 0);
-    return parameter_is_taken(request->route, body->field) || begin_file(request, body->file_name);
+    bool is_file = file_name ? !g_str_equal(body->field, "metadata") : g_str_has_prefix(body->field, "file");
+    return !is_file || begin_file(request, body->file_name);
 }
 
 static bool add_to_part(Request *request, Bytes bytes) {
@@ -113,8 +114,7 @@ bool body_begin(Request *request) {
     uint64_t length = body_length(request) == UINT64_MAX ? 0 : body_length(request);
     Engine *engine = request->api->engine;
     return within_limit(request, length) &&
-           (request->route->body != BODY_UPLOADS || (spool_has_room(engine->store, length, &request->error) &&
-                                                     queue_has_room(engine, &request->error)));
+           (request->route->body != BODY_UPLOADS || queue_has_room(engine, length, &request->error));
 }
 
 /* Only a body that also starts like a form is one, whatever its header says. */
@@ -147,7 +147,7 @@ bool body_add(Request *request, Bytes bytes) {
 static bool end_json(Request *request) {
     const GString *text = request->body->text;
     size_t mark = g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0;
-    json_error_t fault;
+    json_error_t fault = {0};
     json_t *json = text->len ? json_loadb(text->str + mark, text->len - mark, JSON_REJECT_DUPLICATES, &fault)
                              : json_object();
     request->json = json_kept(json, &request->arena);

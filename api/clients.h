@@ -10,7 +10,7 @@ Clients *clients_start(double patience);
 void clients_stop(Clients *clients);
 
 /* For MHD_OPTION_NOTIFY_CONNECTION. */
-void clients_notice(void *clients, struct MHD_Connection *connection, void **client,
+void clients_notice(void *context, struct MHD_Connection *connection, void **own,
                     enum MHD_ConnectionNotificationCode event);
 
 uint32_t clients_count(Clients *clients);

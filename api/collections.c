@@ -47,7 +47,8 @@ bool put_collection(Request *request) {
 }
 
 bool delete_collection(Request *request) {
-    return reply_json(request, MHD_HTTP_OK, collection_delete(&request->call));
+    return parameter_wait(request, &(double){0}) &&
+           reply_json(request, MHD_HTTP_OK, collection_delete(&request->call));
 }
 
 bool post_train(Request *request) {

@@ -5,18 +5,12 @@
 
 static const double STANDARD_WAIT = 30, LONGEST_WAIT = 3600;
 
-bool parameter_is_taken(const Route *route, const char *name) {
-    g_auto(GStrv) names = route_parameters(route);
-    return g_strv_contains((const char *const *)names, name);
-}
-
 bool parameter_add(Request *request, const char *name, const char *value) {
-    if (!parameter_is_taken(request->route, name)) {
-        g_auto(GStrv) names = route_parameters(request->route);
+    g_auto(GStrv) names = route_parameters(request->route);
+    if (!g_strv_contains((const char *const *)names, name))
         return FAIL(&request->error, ERROR_UNKNOWN_PARAMETER,
                     "there is no parameter \"%.60s\" here: this route takes %s", name,
                     choices_listed((const char *const *)names, &request->arena));
-    }
     if (parameter(request, name))
         return FAIL(&request->error, ERROR_INVALID_PARAMETER, "the parameter %s is given twice", name);
     return json_object_set_new(request->parameters, name, json_string(value)) == 0 ||

@@ -67,7 +67,6 @@ bool parameter_wait(Request *request, double *out); /* which is always set */
 
 /* For reading requests: adds one, unless the route lacks it, it is there already or it is not UTF-8. */
 bool parameter_add(Request *request, const char *name, const char *value);
-bool parameter_is_taken(const Route *route, const char *name);
 
 /* Replies. Each is true where it has made one, and otherwise leaves the request's error to be sent. */
 

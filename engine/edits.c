@@ -6,19 +6,21 @@
 #include "engine/index.h"
 #include "engine/queue.h"
 #include "engine/shapes.h"
+#include "storage/tasks.h"
 
-enum { MOST_METADATA_DEPTH = 16, MOST_PATH_BYTES = 512, PRUNED_AT_ONCE = 200 };
+enum { MOST_METADATA_DEPTH = 16, MOST_SPELT_OUT = 256 << 10, BYTES_A_VALUE = 16, PRUNED_AT_ONCE = 200 };
 
-/* Filters store each value with its whole path, so that too is limited. */
-static bool is_shallow(json_t *value, size_t depth, size_t path) {
-    bool shallow = depth <= MOST_METADATA_DEPTH && path <= MOST_PATH_BYTES;
-    for (size_t i = 0; shallow && i < json_array_size(value); i++)
-        shallow = is_shallow(json_array_get(value, i), depth + 1, path);
+/* Filters store each value with its whole path, so this adds those up. Too deep a value counts as too many
+ * bytes. */
+static size_t spelt_out(json_t *value, size_t depth, size_t path) {
+    size_t bytes = depth > MOST_METADATA_DEPTH ? MOST_SPELT_OUT + 1 : path + BYTES_A_VALUE;
+    for (size_t i = 0; bytes <= MOST_SPELT_OUT && i < json_array_size(value); i++)
+        bytes += spelt_out(json_array_get(value, i), depth + 1, path);
     const char *name;
     json_t *member;
     json_object_foreach (value, name, member)
-        shallow = shallow && is_shallow(member, depth + 1, path + strlen(name) + 1);
-    return shallow;
+        bytes += bytes <= MOST_SPELT_OUT ? spelt_out(member, depth + 1, path + strlen(name) + 1) : 0;
+    return bytes;
 }
 
 bool metadata_check(json_t *metadata, Error *error) {
@@ -28,9 +30,9 @@ bool metadata_check(json_t *metadata, Error *error) {
     if (json_dumpb(metadata, NULL, 0, JSON_COMPACT) > MOST_METADATA_BYTES)
         return FAIL(error, ERROR_INVALID_PARAMETER, "metadata may take %d bytes at most",
                     MOST_METADATA_BYTES);
-    return is_shallow(metadata, 0, 0) ||
-           FAIL(error, ERROR_INVALID_PARAMETER, "metadata may nest %d deep, with %d bytes of names, at most",
-                MOST_METADATA_DEPTH, MOST_PATH_BYTES);
+    return spelt_out(metadata, 0, 0) <= MOST_SPELT_OUT ||
+           FAIL(error, ERROR_INVALID_PARAMETER,
+                "metadata may nest %d deep, and have some thousands of values, at most", MOST_METADATA_DEPTH);
 }
 
 void refuse_outside_scope(Db *db, const Call *call, int64_t row) {
@@ -112,8 +114,7 @@ static json_t *run_prune(Run *run) {
     RowList rows = selection_rows(&selection, 0, UINT32_MAX, call->arena);
     json_int_t deleted = 0;
     for (uint32_t first = 0; first < rows.count; first += PRUNED_AT_ONCE) {
-        if (*call->ticket.cancel)
-            return REFUSE(call, ERROR_CANCELED, "the task was canceled");
+
         SCOPED_ARENA(scratch);
         Db *db = run_write(run);
         for (uint32_t i = first; i < MIN(first + PRUNED_AT_ONCE, rows.count); i++) {
@@ -132,6 +133,6 @@ static json_t *run_prune(Run *run) {
 const TaskKind PRUNE_TASK = {"delete-by-filter", .run = run_prune};
 
 int64_t shapes_prune(const Call *call, const Filter *filter) {
-    return task_submit(call,
-                       (Order){&PRUNE_TASK, .input = json_pack("{so}", "filter", json_text(filter->text))});
+    return task_submit(call, (Order){&PRUNE_TASK, LANE_OF_ALL,
+                                     .input = json_pack("{so}", "filter", json_text(filter->text))});
 }

@@ -145,7 +145,8 @@ static bool encode_step(void *context, uint32_t index, Arena *arena, Error *erro
     if (shapes_exist(db, shape.row)) {
         for (uint32_t i = 0; i < rebuild->fresh_count; i++)
             signatures_put(db, signings[i].codebook.id, shape.row, signings[i].signature);
-        if ((rebuild->renewed | rebuild->dropped) & CODE_METHODS) {
+        /* Codes are not in use while there are no views. Otherwise they must wait for the swap. */
+        if (rebuild->renewed & METHOD_BIT(METHOD_VIEWS)) {
             Signatures signatures = signatures_load(db, rebuild->after, CODE_METHODS, shape.row, arena);
             index_enter(db, shape.collection, shape.row, &signatures, &shape.measures);
         }
@@ -155,11 +156,19 @@ static bool encode_step(void *context, uint32_t index, Arena *arena, Error *erro
 
 static bool encode(Rebuild *rebuild) {
     const Call *call = &rebuild->run->call;
-    if (!rebuild->renewed && !(rebuild->dropped & CODE_METHODS))
+    if (!rebuild->renewed)
         return true;
     return list_shapes(call, rebuild->collection.id, &rebuild->shapes) &&
            parallel_each(rebuild->shapes.count, 2 * call->engine->options.workers, encode_step, rebuild, NULL,
                          call->error);
+}
+
+static void follow_up(Db *db, const Collection *collection, const TaskKind *kind) {
+    tasks_add(db, &(Task){.collection = collection->id,
+                          .name = collection->name,
+                          .kind = kind->name,
+                          .lane = GENERATION_LANE,
+                          .input = "{\"changes\": {}}"});
 }
 
 static bool swap(Rebuild *rebuild) {
@@ -171,6 +180,9 @@ static bool swap(Rebuild *rebuild) {
             codebooks_retire(db, collection->current[id].id);
         codebooks_retire(db, collection->outdated[id].id);
     }
+    if (rebuild->after[METHOD_VIEWS].id && !(rebuild->renewed & METHOD_BIT(METHOD_VIEWS)) &&
+        (rebuild->renewed | rebuild->dropped) & CODE_METHODS)
+        follow_up(db, collection, &RECODE_TASK);
     codebooks_swap(db, collection->id, json_printed(rebuild->given, call->arena));
     return store_commit(db, call->error);
 }
@@ -222,13 +234,16 @@ int64_t collection_configure(const Call *call, json_t *changes) {
         call, (Order){&SETTINGS_TASK, GENERATION_LANE, .input = json_pack("{sO}", "changes", changes)});
 }
 
-static bool is_behind(Db *db, const char *name, Arena *arena) {
+static void update(Db *db, const char *name) {
+    SCOPED_ARENA(arena);
     Collection collection;
+    if (!collection_load(db, name, &arena, &collection))
+        return;
     bool behind = false;
-    for (MethodId id = collection_load(db, name, arena, &collection) ? 0 : METHOD_COUNT; id < METHOD_COUNT;
-         id++)
+    for (MethodId id = 0; id < METHOD_COUNT; id++)
         behind |= settings_signed(&collection.settings) & METHOD_BIT(id) && !collection.current[id].id;
-    return behind && !tasks_in_lane(db, collection.id, GENERATION_LANE);
+    if (behind)
+        follow_up(db, &collection, &SETTINGS_TASK);
 }
 
 bool generations_update(Engine *engine, Error *error) {
@@ -236,12 +251,7 @@ bool generations_update(Engine *engine, Error *error) {
     uint32_t count;
     Db *db = store_write(engine->store);
     const CollectionRecord *collections = collections_list(db, &arena, &count);
-    for (const CollectionRecord *each = collections; each && each < collections + count; each++)
-        if (is_behind(db, each->name, &arena))
-            tasks_add(db, &(Task){.collection = each->id,
-                                  .name = each->name,
-                                  .kind = SETTINGS_TASK.name,
-                                  .lane = GENERATION_LANE,
-                                  .input = "{\"changes\": {}}"});
+    for (uint32_t i = 0; i < count; i++)
+        update(db, collections[i].name);
     return store_commit(db, error);
 }

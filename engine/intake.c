@@ -55,7 +55,7 @@ static bool prepare(void *context, uint32_t index, Arena *arena, Error *error) {
     if (!sign(arrival->call->ticket, &piece->geometry, prepared->signings, arrival->wanted_count, arena,
               error))
         return false;
-    prepared->mesh = spool_new(arrival->call->engine->store, SPOOL_UPLOAD, arena, error);
+    prepared->mesh = spool_new(arrival->call->engine->store, SPOOL_DERIVED, arena, error);
     if (!prepared->mesh || !spool_write(prepared->mesh, piece->geometry.mesh, error))
         return false;
     spool_end(prepared->mesh);
@@ -75,13 +75,16 @@ static void write_piece(Db *db, const Arrival *arrival, const Prepared *prepared
     shape->measures = prepared->piece->measures;
     shape->count = prepared->piece->count;
     shape->row = shapes_add(db, shape);
-    Signatures newest = {0};
+    const Codebook *current = arrival->collection.current;
+    Signatures coded = {
+        0}; /* the next generation's count only while the index is of no use to the current one */
     for (const Signing *each = prepared->signings; each < prepared->signings + arrival->wanted_count;
          each++) {
         signatures_put(db, each->codebook.id, shape->row, each->signature);
-        newest.of[each->codebook.method] = each->signature;
+        if (each->codebook.id == current[each->codebook.method].id || !current[METHOD_VIEWS].id)
+            coded.of[each->codebook.method] = each->signature;
     }
-    index_enter(db, shape->collection, shape->row, &newest, &shape->measures);
+    index_enter(db, shape->collection, shape->row, &coded, &shape->measures);
 }
 
 /* A part keeps its id for as long as it keeps its name, whatever else changes in the file. */

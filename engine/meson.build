@@ -34,6 +34,7 @@ engine_sources = files(
   'pool/process.c',
   'put.c',
   'queue.c',
+  'recode.c',
   'search.c',
   'selection.c',
   'settings.c',

@@ -10,6 +10,7 @@
 #include "storage/files.h"
 #include "storage/tasks.h"
 
+enum { BYTES_DERIVED = 200000 };       /* from a usual upload: its working mesh and signatures */
 static const double RETRY_SECONDS = 1; /* after the database has failed */
 
 /* A thread that runs tasks. There are more than helpers, so that none idles while a task waits for the disk.
@@ -47,17 +48,18 @@ static void announce_ending(Queue *queue) {
     housekeeper_nudge(queue->engine->housekeeper);
 }
 
-static void refuse_when_full(Db *db, const Engine *engine) {
-    uint32_t most = engine->options.most_queued;
-    if (most && tasks_queued(db, 0) >= most)
+static uint32_t refuse_when_full(Db *db, const Engine *engine) {
+    uint32_t most = engine->options.most_queued, queued = tasks_queued(db, 0);
+    if (most && queued >= most)
         store_refuse(db, ERROR_OVERLOADED, "%u tasks are waiting, which is the limit: try again shortly",
                      most);
+    return queued;
 }
 
-bool queue_has_room(Engine *engine, Error *error) {
+bool queue_has_room(Engine *engine, uint64_t bytes, Error *error) {
     Db *db = store_read(engine->store);
-    refuse_when_full(db, engine);
-    return store_done(db, error);
+    uint64_t promised = (uint64_t)refuse_when_full(db, engine) * BYTES_DERIVED;
+    return store_done(db, error) && spool_has_room(engine->store, SPOOL_UPLOAD, promised + bytes, error);
 }
 
 static int64_t record(const Call *call, const Order *order) {
@@ -162,7 +164,7 @@ float queue_progress(Queue *queue, int64_t task) {
 
 Db *run_write(const Run *run) {
     Db *db = store_write(run->call.engine->store);
-    if (!tasks_is_queued(db, run->id))
+    if (*run->call.ticket.cancel || !tasks_is_queued(db, run->id))
         store_refuse(db, ERROR_CANCELED, "the task was canceled");
     return db;
 }

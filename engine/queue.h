@@ -33,6 +33,7 @@ typedef struct {
     X(PRUNE_TASK)      \
     X(DUPLICATES_TASK) \
     X(TRAIN_TASK)      \
+    X(RECODE_TASK)     \
     X(SETTINGS_TASK)
 
 #define TASK_KIND_DECLARATION(name) extern const TaskKind name;
@@ -40,7 +41,7 @@ TASK_KINDS(TASK_KIND_DECLARATION)
 
 typedef struct {
     const TaskKind *kind;
-    const char *lane; /* a shape's id, or a name that starts with a slash; NULL: it waits for no other task */
+    const char *lane; /* see storage/tasks.h */
     json_t *input;    /* taken; an object */
     Spool **files;    /* kept until the task ends */
     uint32_t file_count;
@@ -53,7 +54,7 @@ int64_t task_submit(const Call *call, Order order);
 json_t *task_wait(const Call *call, int64_t id, double seconds);
 json_t *task_cancel(const Call *call, int64_t id);
 
-/* Begins a write, which fails where the task has been canceled or its collection deleted. */
+/* Begins a write, which fails where the task has been canceled or interrupted, or its collection deleted. */
 Db *run_write(const Run *run);
 
 /* Commits that write and the task's success as one. Gives `result`, or NULL on failure. */
@@ -68,8 +69,9 @@ void queue_free(Queue *queue);
 /* Stops the running tasks of a collection, whose rows the caller has ended. */
 void queue_abandon(Queue *queue, int64_t collection);
 
-/* Fails, as an overload, where the queue is full. */
-bool queue_has_room(Engine *engine, Error *error);
+/* Fails where the queue is full, or the disk has no room for an upload of `bytes` beside what the queued ones
+ * will take. */
+bool queue_has_room(Engine *engine, uint64_t bytes, Error *error);
 
 /* The progress of a task, or -1 where it is not running. */
 float queue_progress(Queue *queue, int64_t task);

@@ -15,7 +15,6 @@ bool wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, double deadli
 pthread_t thread_start(void *(*run)(void *), void *argument);
 
 /* Holds a mutex to the end of the scope. */
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration
 #define LOCKED(mutex) \
     __attribute__((cleanup(mutex_release), unused)) pthread_mutex_t *held = mutex_take(mutex)
 

@@ -8,6 +8,7 @@
 
 #include "storage/files.h"
 #include "storage/folders.h"
+#include "storage/segments.h"
 #include "storage/shapes.h"
 #include "storage/snapshot.h"
 
@@ -52,9 +53,8 @@ static bool name_staged_files(const Transfer *transfer) {
     g_autoptr(GDir) staged = g_dir_open(transfer->staging, 0, NULL);
     for (const char *name; staged && (name = g_dir_read_name(staged));) {
         SCOPED_ARENA(arena);
-        if (strlen(name) == sizeof(Sha256) - 1 &&
-            rename(arena_printf(&arena, "%s/%s", transfer->staging, name),
-                   files_path(transfer->to, name, &arena)) != 0)
+        if (is_sha256(name) && rename(arena_printf(&arena, "%s/%s", transfer->staging, name),
+                                      files_path(transfer->to, name, &arena)) != 0)
             return cannot_write(transfer);
     }
     return true;
@@ -81,10 +81,10 @@ static bool stage_file(const Transfer *transfer, const char *name) {
 }
 
 static bool transfer_all(Transfer *transfer, const char *database) {
-    transfer->staging = target_path(transfer, "spool");
+    transfer->staging = target_path(transfer, SPOOL_FOLDER);
     if (!files_prepare(transfer->to, transfer->error))
         return false;
-    const char *staged = target_path(transfer, "spool/database");
+    const char *staged = target_path(transfer, SPOOL_FOLDER "/database");
     EXECUTE(transfer->source, "VACUUM INTO ?", TEXT(staged));
     if (!is_sound(transfer, transfer->source))
         return false;
@@ -115,7 +115,9 @@ static bool may_replace(const Transfer *transfer) {
     if (access(target_path(transfer, DATABASE_FILE), F_OK) == 0)
         return FAIL(transfer->error, ERROR_STORAGE, "%s is a data folder, and not a backup", transfer->to);
     if (access(target_path(transfer, BACKUP_FILE), F_OK) != 0)
-        return true;
+        return !files_exist(transfer->to) || access(target_path(transfer, SPOOL_FOLDER), F_OK) == 0 ||
+               FAIL(transfer->error, ERROR_STORAGE,
+                    "%s/files holds files of something else: choose a new place", transfer->to);
     SCOPED_ARENA(arena);
     Db *earlier = snapshot_open(transfer->to, BACKUP_FILE, &arena, transfer->error);
     return earlier && (INTEGER_OF(earlier, "SELECT number FROM identity") ==
@@ -136,9 +138,11 @@ bool store_backup(const char *folder, const char *backup, Survey *survey, Error 
     return true;
 }
 
-/* What an interrupted restore leaves does not count. */
+/* What an interrupted restore or a lost database leaves does not count. Segments that do not fit the restored
+ * database are dropped at its first start. */
 static bool is_empty(const char *folder, Error *error) {
-    static const char *const HARMLESS[] = {"files", "spool", "lock", "lost+found", NULL};
+    static const char *const HARMLESS[] = {"files",      SPOOL_FOLDER,    "lock", "orphans",
+                                           "lost+found", SEGMENTS_FOLDER, NULL};
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));)
         if (!g_strv_contains(HARMLESS, name))
@@ -147,10 +151,32 @@ static bool is_empty(const char *folder, Error *error) {
     return true;
 }
 
+/* A folder that has lost its database may hold uploads that are newer than the backup. */
+static bool save_orphans(const Transfer *transfer) {
+    const char *orphans = target_path(transfer, "orphans");
+    uint64_t saved = 0;
+    for (uint32_t shelf = 0; shelf < FILE_SHELVES; shelf++) {
+        SCOPED_ARENA(arena);
+        FileNames unused = files_unused(transfer->source, transfer->to, shelf, &arena);
+        for (uint32_t i = 0; i < unused.count; i++, saved++)
+            if (g_mkdir_with_parents(orphans, 0700) != 0 ||
+                rename(files_path(transfer->to, unused.at[i], &arena),
+                       arena_printf(&arena, "%s/%s", orphans, unused.at[i])) != 0)
+                return cannot_write(transfer);
+    }
+    if (saved)
+        survey_report(transfer->survey,
+                      arena_printf(transfer->arena,
+                                   "%lu files that the backup does not know were moved to %s: "
+                                   "import it to get back the uploads among them",
+                                   saved, orphans));
+    return is_sound(transfer, transfer->source);
+}
+
 bool store_restore(const char *backup, const char *folder, Survey *survey, Error *error) {
     SCOPED_ARENA(arena);
     Transfer transfer = {backup, folder, .survey = survey, &arena, error};
     transfer.source = snapshot_open(backup, BACKUP_FILE, &arena, error);
     return transfer.source && fd_kept(store_lock_folder(folder, error), &arena) >= 0 &&
-           is_empty(folder, error) && transfer_all(&transfer, DATABASE_FILE);
+           is_empty(folder, error) && save_orphans(&transfer) && transfer_all(&transfer, DATABASE_FILE);
 }

@@ -16,7 +16,7 @@ typedef struct {
  */
 bool store_backup(const char *folder, const char *backup, Survey *survey, Error *error);
 
-/* Only into a folder that is new or empty. */
+/* Only into a folder that is new, or has nothing but its files left. */
 bool store_restore(const char *backup, const char *folder, Survey *survey, Error *error);
 
 /* Reads all of a data folder or a backup. It fails only where it cannot: see `problems`. */

@@ -18,7 +18,7 @@ static const char *shelf_path(const char *folder, uint32_t shelf, Arena *arena) 
 
 bool files_prepare(const char *folder, Error *error) {
     SCOPED_ARENA(arena);
-    const char *spool = arena_printf(&arena, "%s/spool", folder);
+    const char *spool = arena_printf(&arena, "%s/" SPOOL_FOLDER, folder);
     folder_remove(spool);
     if (mkdir(spool, 0700) != 0)
         return disk_failure(error);
@@ -106,7 +106,7 @@ FileNames files_unused(Db *db, const char *folder, uint32_t shelf, Arena *arena)
     g_autoptr(GDir) entries = g_dir_open(shelf_path(folder, shelf, arena), 0, NULL);
     FileNames names = {0};
     for (const char *name; entries && (name = g_dir_read_name(entries));)
-        if (!is_used(db, name))
+        if (is_sha256(name) && !is_used(db, name))
             *APPEND(arena, names.at, names.count) = arena_printf(arena, "%s", name);
     return names;
 }

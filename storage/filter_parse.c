@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/json.h"
 #include "storage/filter.h"
 
-enum { MOST_NESTING = 20, MOST_TESTS = 200, MOST_VALUES = 2000, QUOTED_BYTES = 30 };
+enum { MOST_NESTING = 10, MOST_TESTS = 200, MOST_VALUES = 2000, QUOTED_BYTES = 30 };
 
 static const struct {
     const char *name, *column;
@@ -125,6 +126,12 @@ static Literal literal_of(const char *text) {
     return literal;
 }
 
+/* So that "007" and "1e3", as names of owners, pass nobody's 7 or 1000. */
+static bool is_plainly_a_number(const Literal *value, bool quoted, Arena *arena) {
+    const json_t *number = json_parsed(value->text, arena);
+    return json_is_number(number) && (!quoted || g_str_equal(json_printed(number, arena), value->text));
+}
+
 static void take_value(Parser *parser, Filter *test, const char *what) {
     const char *start = parser->at, *lacking = NULL;
     Literal value = literal_of(take_text(parser, what));
@@ -133,6 +140,8 @@ static void take_value(Parser *parser, Filter *test, const char *what) {
         lacking = value.text ? NULL : "a date, such as 2025-03-01 or 2025-03-01T12:00:00Z";
     } else if (test->field_kind == FIELD_NUMBER && !value.is_number) {
         lacking = "a number";
+    } else if (test->field_kind == FIELD_METADATA && value.is_number) {
+        value.is_number = is_plainly_a_number(&value, strchr("'\"", *start), parser->arena);
     }
     if (++parser->values > MOST_VALUES)
         lacking = "no more than 2000 values";
@@ -225,8 +234,8 @@ static bool take_test(Parser *parser, Filter *test) {
 static Filter *take_chain(Parser *parser, FilterKind kind);
 
 static Filter *take_single(Parser *parser) {
-    if (++parser->depth > MOST_NESTING)
-        expected(parser, "no more than 20 levels of nesting");
+    if (parser->depth++ > MOST_NESTING)
+        expected(parser, "no more than 10 levels of nesting");
     Filter *single;
     if (take_keyword(parser, "NOT")) {
         single = node(parser, FILTER_NOT, take_single(parser));

@@ -10,7 +10,7 @@
 #include "storage/folders.h"
 
 static const char *folder_of(const Store *store, Arena *arena) {
-    return arena_printf(arena, "%s/postings", store_folder(store));
+    return arena_printf(arena, "%s/" SEGMENTS_FOLDER, store_folder(store));
 }
 
 static const char *path_of(const Store *store, SegmentName name, Arena *arena) {

@@ -6,6 +6,8 @@
 
 #include "storage/spool.h"
 
+#define SEGMENTS_FOLDER "postings"
+
 typedef struct {
     int64_t codebook;
     int64_t after, last; /* it covers the shapes whose rows are past one, and up to the other */

@@ -4,6 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
+bool is_sha256(const char *text) {
+    size_t digits = strspn(text, "0123456789abcdef");
+    return digits == sizeof(Sha256) - 1 && !text[digits];
+}
+
 static void release(void *hasher) {
     EVP_MD_CTX_free(hasher);
 }

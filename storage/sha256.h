@@ -7,6 +7,8 @@ typedef struct {
     char hex[65];
 } Sha256;
 
+bool is_sha256(const char *text);
+
 Sha256 sha256_of(Bytes bytes);
 Sha256 sha256_of_text(const char *text);
 

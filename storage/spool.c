@@ -18,21 +18,26 @@ bool disk_failure(Error *error) {
     return FAIL(error, ERROR_STORAGE, "cannot write to the data folder: %m");
 }
 
-uint64_t spool_room(const Store *store) {
+static uint64_t free_bytes(const Store *store) {
     struct statvfs disk;
-    uint64_t available = statvfs(store->folder, &disk) == 0 ? disk.f_bavail * disk.f_frsize : 0;
+    return statvfs(store->folder, &disk) == 0 ? disk.f_bavail * disk.f_frsize : 0;
+}
+
+uint64_t spool_room(const Store *store) {
+    uint64_t available = free_bytes(store);
     return available > store->reserve ? available - store->reserve : 0;
 }
 
-bool spool_has_room(const Store *store, uint64_t bytes, Error *error) {
-    return spool_room(store) > bytes ||
+bool spool_has_room(const Store *store, SpoolKind kind, uint64_t bytes, Error *error) {
+    uint64_t needed = bytes + (kind == SPOOL_UPLOAD ? store->reserve : store->reserve / 2);
+    return kind == SPOOL_MEMORY || free_bytes(store) > needed ||
            FAIL(error, ERROR_DISK_FULL,
-                "the disk of the data folder is nearly full: uploads resume when more than %lu MB are free",
-                (store->reserve + bytes) >> 20);
+                "the disk of the data folder is nearly full: this needs more than %lu MB free",
+                needed / 1000000);
 }
 
 const char *spool_folder(const Store *store, Arena *arena) {
-    return arena_printf(arena, "%s/spool", store->folder);
+    return arena_printf(arena, "%s/" SPOOL_FOLDER, store->folder);
 }
 
 static void discard(void *resource) {
@@ -44,7 +49,7 @@ static void discard(void *resource) {
 }
 
 Spool *spool_new(Store *store, SpoolKind kind, Arena *arena, Error *error) {
-    if (kind == SPOOL_UPLOAD && !spool_has_room(store, 0, error))
+    if (kind != SPOOL_SCRATCH && !spool_has_room(store, kind, 0, error))
         return NULL;
     char *path = arena_printf(arena, "%s/XXXXXX", spool_folder(store, arena));
     Spool *spool = NEW(arena, Spool, 1);
@@ -57,7 +62,7 @@ Spool *spool_new(Store *store, SpoolKind kind, Arena *arena, Error *error) {
         unlink(path);
     spool->store = store;
     spool->kind = kind;
-    spool->path = kind == SPOOL_UPLOAD ? path : NULL;
+    spool->path = kind <= SPOOL_DERIVED ? path : NULL;
     spool->hasher = hasher_new(arena);
     arena_defer(arena, discard, spool);
     return spool;
@@ -65,7 +70,7 @@ Spool *spool_new(Store *store, SpoolKind kind, Arena *arena, Error *error) {
 
 bool spool_write(Spool *spool, Bytes bytes, Error *error) {
     bool due = (spool->size + bytes.size) / ROOM_CHECKED_EVERY > spool->size / ROOM_CHECKED_EVERY;
-    if (due && spool->kind == SPOOL_UPLOAD && !spool_has_room(spool->store, bytes.size, error))
+    if (due && !spool_has_room(spool->store, spool->kind, bytes.size, error))
         return false;
     hasher_add(spool->hasher, bytes);
     spool->size += bytes.size;
@@ -74,7 +79,7 @@ bool spool_write(Spool *spool, Bytes bytes, Error *error) {
 
 void spool_end(Spool *spool) {
     spool->sha256 = hasher_end(spool->hasher);
-    if (spool->kind == SPOOL_UPLOAD) {
+    if (spool->path) {
         close(spool->fd);
         spool->fd = -1;
     }

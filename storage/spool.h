@@ -4,9 +4,13 @@
 #include "storage/sha256.h"
 #include "storage/store.h"
 
+/* It is emptied at each start, so it has a name that nothing else in a user's folder has. */
+#define SPOOL_FOLDER "shapeseek.spool"
+
 typedef enum {
     SPOOL_UPLOAD,  /* may be kept; refused where it would eat into the disk's reserve */
-    SPOOL_SCRATCH, /* on disk, and may use the reserve */
+    SPOOL_DERIVED, /* the same, but made from what was accepted already, so it may take half the reserve */
+    SPOOL_SCRATCH, /* is never kept, and may take as much */
     SPOOL_MEMORY,
 } SpoolKind;
 
@@ -31,8 +35,8 @@ void spool_end(Spool *spool);
 /* A descriptor of an ended upload that is not kept yet, closed with the arena; -1 on failure. */
 int spool_reopen(const Spool *spool, Arena *arena, Error *error);
 
-/* Fails, as a full disk, unless `bytes` more would leave the reserve free. */
-bool spool_has_room(const Store *store, uint64_t bytes, Error *error);
+/* Fails, as a full disk, unless `bytes` more would leave free what that kind must. */
+bool spool_has_room(const Store *store, SpoolKind kind, uint64_t bytes, Error *error);
 
 /* Free bytes on the disk of the data folder, beyond the reserve. */
 uint64_t spool_room(const Store *store);

@@ -116,12 +116,15 @@ Db *store_read(Store *store) {
 bool store_done(Db *db, Error *error) {
     Store *store = db->store;
     db_rest(db);
+    Error own = db->error;
+    if (error_fault(own.code) != FAULT_OURS) /* a refusal leaves the connection sound */
+        db->error.code = ERROR_NONE;
     EXECUTE(db, "COMMIT");
-    bool fine = !db->error.code;
+    bool sound = !db->error.code, fine = sound && !own.code;
     if (!fine)
-        *error = db->error;
+        *error = own.code ? own : db->error;
     pthread_mutex_lock(&store->readers_lock);
-    bool kept = fine && store->idle_count < MOST_IDLE_READERS;
+    bool kept = sound && store->idle_count < MOST_IDLE_READERS;
     if (kept) {
         db->next_idle = store->idle_readers;
         store->idle_readers = db;

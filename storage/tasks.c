@@ -61,19 +61,26 @@ RowList tasks_list(Db *db, const TaskQuery *query, Arena *arena) {
     return rows_list(db_query_once(db, sql, values), arena);
 }
 
+#define EARLIER                                                                                             \
+    "SELECT 1 FROM tasks INDEXED BY tasks_by_lane WHERE status = 'queued' AND collection = own.collection " \
+    "AND id < own.id "
+
 RowList tasks_ready(Db *db, uint32_t limit, Arena *arena) {
     return rows_list(QUERY(db,
-                           "SELECT id FROM tasks AS own WHERE status = 'queued' AND NOT EXISTS "
-                           "(SELECT 1 FROM tasks INDEXED BY tasks_by_lane WHERE status = 'queued' "
-                           "AND collection = own.collection AND lane = own.lane AND id < own.id) "
+                           "SELECT id FROM tasks AS own WHERE status = 'queued' "
+                           "AND NOT EXISTS (" EARLIER "AND lane IN (own.lane, '" LANE_OF_ALL "')) "
+                           "AND (lane GLOB '/*' IS NOT TRUE OR NOT EXISTS (" EARLIER
+                           "AND lane GLOB '/*' IS NOT TRUE)) "
                            "ORDER BY id LIMIT ?",
                            INT(limit)),
                      arena);
 }
 
 bool tasks_in_lane(Db *db, int64_t collection, const char *lane) {
-    return INTEGER_OF(db, "SELECT 1 FROM tasks WHERE status = 'queued' AND collection = ? AND lane = ?",
-                      INT(collection), TEXT(lane));
+    return INTEGER_OF(
+        db,
+        "SELECT 1 FROM tasks WHERE status = 'queued' AND collection = ? AND lane IN (?, '" LANE_OF_ALL "')",
+        INT(collection), TEXT(lane));
 }
 
 uint32_t tasks_queued(Db *db, int64_t collection) {

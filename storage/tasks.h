@@ -4,11 +4,16 @@
 
 #include "storage/store.h"
 
+/* A collection's tasks of one lane run in order. A lane is a shape's id, NULL, or for a task on the whole
+ * collection a name with a slash before it: such a task waits for the earlier writes to shapes too. And this
+ * one also makes all later tasks wait. */
+#define LANE_OF_ALL "/all"
+
 typedef struct {
     int64_t id, collection;
     const char *name; /* the collection's */
     const char *kind;
-    const char *lane; /* a collection's tasks of one lane run in order; NULL: none */
+    const char *lane;
     const char *key;
     const char *status;
     const char *created_at, *finished_at;
@@ -39,9 +44,10 @@ typedef struct {
 /* Ids, newest first. */
 RowList tasks_list(Db *db, const TaskQuery *query, Arena *arena);
 
-/* The ids of the oldest queued tasks that are first in their lanes. */
+/* The ids of the oldest queued tasks that wait for no other. */
 RowList tasks_ready(Db *db, uint32_t limit, Arena *arena);
 
+/* Whether a new task of this lane would have to wait. */
 bool tasks_in_lane(Db *db, int64_t collection, const char *lane);
 
 /* Of one collection or, for 0, of all. */

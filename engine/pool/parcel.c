@@ -60,8 +60,8 @@ static bool transfer(const Wire *wire, bool sending, const void *data, size_t si
         if (moved > 0) {
             left = (struct iovec){(char *)left.iov_base + moved, left.iov_len - moved};
             slip = NULL;
-        } else if (moved == 0 ||
-                   (errno != EINTR && (errno != EAGAIN || !wire->keep_waiting(wire->context)))) {
+        } else if (moved == 0 || (errno != EINTR && (errno != EAGAIN || !wire->keep_waiting ||
+                                                     !wire->keep_waiting(wire->context)))) {
             return false;
         }
     }
@@ -93,7 +93,7 @@ static void unmap(void *mapping) {
 
 static bool receive_part(const Wire *wire, size_t *room, Parcel *parcel) {
     enum { PART_COST = 128 }; /* so that countless empty parts run out of room too */
-    size_t size;
+    size_t size = 0;
     FileSlip slip = {0};
     bool from_server = !wire->keep_waiting;
     if (!transfer(wire, false, &size, sizeof size, from_server ? &slip : NULL) || *room < PART_COST ||

@@ -69,8 +69,11 @@ PoolLoad pool_load(Pool *pool) {
 /* Only the head of a line may sit, so that small jobs do not starve a large one. */
 static bool may_sit(const Pool *pool, const GList *place, Priority priority, size_t memory) {
     uint32_t workers = pool->options.workers, busy = pool->busy[0] + pool->busy[1];
-    bool room = priority == PRIORITY_QUERY ? busy <= workers && pool->busy[priority] < workers
-                                           : busy < workers && !pool->lines[PRIORITY_QUERY].length;
+    bool before_queries =
+        !pool->busy[PRIORITY_TASK] && busy == workers; /* so that they cannot starve tasks */
+    bool room = priority == PRIORITY_QUERY
+                    ? busy <= workers && pool->busy[priority] < workers
+                    : before_queries || (busy < workers && !pool->lines[PRIORITY_QUERY].length);
     return room && pool->lines[priority].head == place && pool->memory_taken + memory <= pool->options.memory;
 }
 

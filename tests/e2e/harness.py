@@ -101,6 +101,7 @@ class Server(Client):
     def __init__(self, folder, *flags, key=None, env=None, prefix=()):
         super().__init__(None, key)
         self.data, self.log_path = folder / "data", folder / "log"
+        self.spool = self.data / "shapeseek.spool"
         self.command = [*prefix, PROGRAM, "serve", "--data", self.data, "--listen", "127.0.0.1:0", "--workers", "2",
                         "--log-format", "json", *map(str, flags)]
         self.env = environment(**({"SHAPESEEK_ADMIN_KEY": key} if key else {}), **(env or {}))

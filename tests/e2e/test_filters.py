@@ -25,6 +25,7 @@ def library(server):
 @pytest.mark.parametrize("text, expected", [
     ("metadata.owner = ada", "ac"), ("metadata.owner != ada", "bd"), ("metadata.owner = Ada", ""),
     ("metadata.n = 7", "c"), ("metadata.n = 1.0", "a"), ("metadata.n > 1", "b"), ("metadata.n <= 10", "ab"),
+    ("metadata.n = '10'", "b"), ("metadata.n = '1e1'", ""), ("metadata.n = 1e1", "b"), ("metadata.n = 010", ""),
     ("metadata.n 2 TO 10", "b"), ("metadata.owner < b", "acd"), ("metadata.big = 4611686018427387905", "c"),
     ("metadata.tags = red", "a"), ("metadata.tags != red", "bcd"), ("metadata.tags IS EMPTY", "b"),
     ("metadata.owner IS EMPTY", "d"), ("metadata.note IS NULL", "c"), ("metadata.note EXISTS", "c"),
@@ -45,7 +46,7 @@ def test_a_filter_keeps_what_it_says(library, text, expected):
     ("metadata.owner =", 17, "a value"), ("owner = ada", 1, "metadata.NAME"),
     ("name = 'é' AND area > big", 23, "number"),
     ("(id = a", 8, ")"), ("id = a id = b", 8, "AND, OR"), ("name = 'open", 8, "quote"), ("id ~ a", 4, "STARTS WITH"),
-    ("created_at > today", 14, "date"), ("id IN [a b]", 10, "comma"), ("(" * 500 + "id = a", 21, "nesting"),
+    ("created_at > today", 14, "date"), ("id IN [a b]", 10, "comma"), ("(" * 500 + "id = a", 12, "nesting"),
 ], ids=lambda value: str(value)[:20])
 def test_a_malformed_filter_is_pointed_at(library, text, place, hint):
     error = error_of(library.send("GET", "/shapes", filter=text), 400)
@@ -56,7 +57,10 @@ def test_a_malformed_filter_is_pointed_at(library, text, place, hint):
 def test_the_largest_filters_work(library):
     assert library.ids(filter=" OR ".join(f"metadata.n = {n}" for n in range(2, 202))) == ["b", "c"]
     assert library.ids(filter=f"metadata.n IN {list(range(2, 2002))}") == ["b", "c"]
-    assert library.ids(filter="NOT (id = b OR " * 9 + "metadata.n > 5" + ")" * 9) == ["a", "c", "d"]
+    deepest = "metadata.x = 1 OR metadata.n != 1 AND (" * 10 + "metadata.x = 1 OR id != a AND metadata.n NOT IN [7]"
+    assert library.search(box(), filter=deepest + ")" * 10)
+    library.call("PATCH", "/shapes/b", json={})  # a filter that is known takes another way
+    assert library.ids(filter=deepest + ")" * 10) == ["b", "d"]
 
 
 def test_a_filter_that_was_used_before_follows_every_change(quick):

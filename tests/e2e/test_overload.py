@@ -2,7 +2,9 @@
 
 import json
 import socket
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from urllib.parse import urlsplit
 
@@ -32,7 +34,7 @@ def test_a_body_past_the_limit_gets_413_however_it_comes(start):
                        b"Content-Length: 99999999999\r\n\r\n")
         assert client.recv(100).startswith(b"HTTP/1.1 413")
     assert collection.put("a", box())["volume"] == 6
-    assert not list((server.data / "spool").iterdir())
+    assert not list(server.spool.iterdir())
 
 
 def test_a_full_queue_refuses_uploads_while_searches_and_deletes_go_on(start):
@@ -67,7 +69,7 @@ def test_a_client_that_trickles_is_hung_up_on(start, opening):
         for _ in range(10 * PATIENCE):
             client.sendall(b"x")
             time.sleep(0.1)
-    until(lambda: not list((server.data / "spool").iterdir()))
+    until(lambda: not list(server.spool.iterdir()))
 
 
 def test_a_long_wait_for_a_task_is_no_stalling(start):
@@ -131,3 +133,20 @@ def test_requests_are_logged_and_counted_with_users_text_kept_as_text(start):
     metrics = server.send("GET", "/metrics").text.splitlines()
     assert 'shapeseek_http_requests_total{method="GET",route="/v1/collections/{collection}",status="404"} 1' in metrics
     assert 'shapeseek_shapes{collection="counted"} 1' in metrics
+
+
+def test_endless_searches_do_not_starve_an_upload(start):
+    collection, done = start("--workers", 1).collection(), threading.Event()
+    collection.put("a", box())
+
+    def search():
+        while not done.is_set():
+            collection.search(sample("chair.stl"))
+
+    with ThreadPoolExecutor(5) as pool:
+        searches = [pool.submit(search) for _ in range(5)]
+        try:
+            assert all(collection.put(f"b{n}", box())["volume"] == 6 for n in range(3))
+        finally:
+            done.set()
+    assert not any(each.exception() for each in searches)

@@ -112,7 +112,7 @@ def test_sigterm_answers_what_was_under_way_and_queued_tasks_resume(start):
 
     def body():
         yield box()[:100]
-        until(lambda: list((server.data / "spool").iterdir()) and server.collection().get()["pending"] == 0)
+        until(lambda: list(server.spool.iterdir()) and server.collection().get()["pending"] == 0)
         server.process.send_signal(signal.SIGTERM)
         until(lambda: server.send("GET", "/readyz").status_code == 503)
         replies.append(collection.send("GET"))
@@ -187,11 +187,11 @@ def test_old_tasks_and_abandoned_spool_files_are_reclaimed(start):
     server = start("--keep-tasks", 1)
     server.collection().put("a", box())
     server.stop()
-    (server.data / "spool" / "left").write_bytes(b"half an upload")
+    (server.spool / "left").write_bytes(b"half an upload")
     edit_database(server, "UPDATE tasks SET finished_at = '2020-01-01T00:00:00.000Z'")
     server.start()
     until(lambda: not server.get("/v1/tasks")["tasks"])
-    assert not list((server.data / "spool").iterdir())
+    assert not list(server.spool.iterdir())
 
 
 def test_a_backup_under_load_restores_to_the_same_answers(start, tmp_path):
@@ -235,3 +235,43 @@ def test_a_backup_copies_only_what_it_lacks_and_check_names_a_damaged_shape(star
     assert run("backup", backup, "--data", server.data).returncode == 3 and passes_check(backup)
     server.collection().put("a", box())
     assert passes_check(server.data)
+
+
+def test_a_backup_and_a_restore_delete_nothing_that_is_not_theirs(start, tmp_path):
+    server, backup = start(), tmp_path / "backup"
+    for mine in (backup / "spool" / "mail", backup / "files" / "notes.txt"):
+        mine.parent.mkdir(parents=True)
+        mine.write_text("mine")
+    server.collection().put("old", box())
+    assert run("backup", backup, "--data", server.data).returncode == 0
+    assert (backup / "spool" / "mail").exists() and (backup / "files" / "notes.txt").exists()
+
+    newer = server.collection().put("new", box(2))["sha256"]
+    server.stop()
+    (server.data / "shapeseek.db").unlink()
+    assert "restore" in run("serve", "--data", server.data, "--listen", "127.0.0.1:0").stderr
+    assert "orphans" in run("restore", backup, "--data", server.data).stderr
+    assert (server.data / "orphans" / newer).read_bytes() == box(2) and passes_check(server.data)
+
+
+def test_the_index_holds_what_the_current_methods_say_whatever_was_changed_or_canceled(start):
+    server = start()
+    collection = server.collection()
+
+    def entries():
+        until(lambda: collection.get()["pending"] == 0)
+        with closing(sqlite3.connect(f"file:{server.data}/shapeseek.db?mode=ro", uri=True)) as database:
+            return database.execute("SELECT * FROM entries").fetchall()
+
+    collection.configure(methods=["views", "intrinsic"], modes=["similar"])
+    for n in range(12):
+        collection.put(f"s{n}", box(n + 1))
+    both = entries()
+    task = collection.send("PUT", json={"methods": ["spectral"]}, wait=0).json()
+    until(lambda: server.get(f"/v1/tasks/{task['id']}")["progress"] > 0.5)
+    server.call("DELETE", f"/v1/tasks/{task['id']}")
+    assert entries() == both  # also where the task was done first, since no code is then in use
+    collection.configure(methods=["views"])
+    assert entries() != both
+    collection.configure(methods=["views", "intrinsic"])
+    assert entries() == both

@@ -108,8 +108,9 @@ def test_metadata_comes_back_exactly(quick):
     assert reply.json()["metadata"] == metadata and '"tenth":0.1,' in reply.text
 
 
-@pytest.mark.parametrize("metadata", ["[1]", "{", json.dumps({"a": "x" * 70000}), '{"a":' * 30 + "1" + "}" * 30],
-                         ids=["array", "broken", "large", "deep"])
+@pytest.mark.parametrize("metadata", ["[1]", "{", json.dumps({"a": "x" * 70000}), '{"a":' * 30 + "1" + "}" * 30,
+                                      json.dumps({"k" * 500: [0] * 1000})],
+                         ids=["array", "broken", "large", "deep", "repeated"])
 def test_unfit_metadata_is_refused(quick, metadata):
     assert "metadata" in error_of(quick.send("PUT", "/shapes/a", box(), metadata=metadata), 400)["message"]
 
@@ -194,3 +195,17 @@ def test_discarded_originals_leave_the_disk_and_are_still_found(quick, server):
     until(lambda: sha256 not in stored_files(server))
     assert error_of(quick.send("GET", "/shapes/a/file"), 404)["code"] == "file_not_kept"
     assert quick.search(content)[0]["id"] == "a"
+
+
+def test_a_mistyped_field_of_a_form_is_an_error(quick):
+    reply = quick.send("POST", "/shapes", {"metdata": "{}"}, files={"f": ("a.stl", box())})
+    assert error_of(reply, 400)["code"] == "unknown_parameter"
+
+
+def test_deleting_by_filter_takes_its_turn_among_the_writes(quick, server):
+    for n in range(6):
+        quick.send("PUT", f"/shapes/before{n}", box(n + 1), wait=0)
+    deletion = quick.send("DELETE", "/shapes", filter="format = stl", wait=0).json()
+    quick.put("after", box())
+    assert (server.finish(deletion)["result"] if "status" in deletion else deletion) == {"deleted": 6}
+    assert quick.ids() == ["after"]
