@@ -18,7 +18,7 @@ def found(results):
 def samples(server):
     collection = server.collection("samples")
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda path: collection.put(path.name, path.read_bytes()), sorted(SAMPLES.iterdir())))
+        list(pool.map(lambda path: collection.put(path.name, path.read_bytes()), sorted(SAMPLES.glob("[!.]*"))))
     return collection
 
 
