@@ -93,6 +93,16 @@ static void mark(const Selection *selection, KeptFilter *passed, RowList rows) {
             bit_set(passed->bits, slot, rows.at[i] > 0);
 }
 
+static void mark_all(const Selection *selection, KeptFilter *passed, RowSet rows) {
+    READING(index, selection);
+    for (uint32_t first = 0; first < passed->slots; first += 64) {
+        uint64_t word = 0;
+        for (uint32_t slot = first; slot < MIN(first + 64, passed->slots); slot++)
+            word |= (uint64_t)row_set_has(&rows, index->rows[slot]) << slot % 64;
+        passed->bits[first / 64] = word;
+    }
+}
+
 /* The database answers a filter once. After that it is asked only about the shapes that have changed. */
 bool selection_filter(Selection *selection, const Filter *filter, Error *error) {
     if (!filter)
@@ -102,14 +112,13 @@ bool selection_filter(Selection *selection, const Filter *filter, Error *error) 
     KeptFilter now = state_of(selection), passed = recall(index, filter->text, now.slots, &arena);
     if (passed.serial < now.serial) {
         Db *db = store_read(index->store);
-        bool afresh = passed.serial < 0 || !changes_reach(db, passed.serial);
-        RowList rows = afresh ? filter_rows(db, filter, index->collection, &arena)
-                              : filter_changed_rows(db, filter, index->collection, passed.serial, &arena);
+        if (passed.serial < 0 || !changes_reach(db, passed.serial))
+            mark_all(selection, &passed, filter_rows(db, filter, index->collection, now.slots, &arena));
+        else
+            mark(selection, &passed,
+                 filter_changed_rows(db, filter, index->collection, passed.serial, &arena));
         if (!store_done(db, error))
             return false;
-        if (afresh)
-            memset(passed.bits, 0, words_for(passed.slots) * sizeof(uint64_t));
-        mark(selection, &passed, rows);
         passed.serial = now.serial;
         remember(index, filter->text, passed);
     }

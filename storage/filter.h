@@ -62,8 +62,21 @@ const char *time_parse(const char *text, Arena *arena);
 /* A NULL filter passes every shape. */
 bool filter_passes(Db *db, const Filter *filter, int64_t row);
 
-/* The rows of a collection that pass, in any order. */
-RowList filter_rows(Db *db, const Filter *filter, int64_t collection, Arena *arena);
+/* A bit for each of the rows from `first` on. */
+typedef struct {
+    int64_t first;
+    uint64_t size;
+    const uint64_t *bits;
+} RowSet;
+
+static inline bool row_set_has(const RowSet *set, int64_t row) {
+    uint64_t place = row - set->first;
+    return place < set->size && set->bits[place / 64] >> place % 64 & 1;
+}
+
+/* Tells which of a collection's rows pass, and nothing about other rows. `shapes` is about how many it has.
+ */
+RowSet filter_rows(Db *db, const Filter *filter, int64_t collection, uint32_t shapes, Arena *arena);
 
 /* Those that changed after `serial`: the row where it passes, and its negative where not. */
 RowList filter_changed_rows(Db *db, const Filter *filter, int64_t collection, int64_t serial, Arena *arena);

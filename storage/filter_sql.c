@@ -1,12 +1,11 @@
-/* A filter as a condition on the table of shapes. What the user wrote is only ever bound, never written. */
+#include "storage/filter_sql.h"
+
 #include "storage/attributes.h"
-#include "storage/filter.h"
 
 typedef struct {
     GString *text;
     Value *values;
     uint32_t value_count;
-    bool few; /* few shapes are tested: look their attributes up, and do not list all that pass */
     Arena *arena;
 } Sql;
 
@@ -78,6 +77,12 @@ static void add_comparison(Sql *sql, const Filter *test, const char *column) {
     }
 }
 
+static void add_attribute_test(Sql *sql, const Filter *test) {
+    add_value(sql, "path = ", TEXT(test->field));
+    add(sql, " AND ");
+    add_comparison(sql, test, "value");
+}
+
 static void add_condition(Sql *sql, const Filter *filter) {
     add(sql, "(");
     if (filter->first) {
@@ -89,12 +94,8 @@ static void add_condition(Sql *sql, const Filter *filter) {
         if (filter->kind == FILTER_NOT)
             add(sql, " IS NOT TRUE"); /* unlike NOT, true of a shape that lacks the value */
     } else if (filter->field_kind == FIELD_METADATA) {
-        add(sql, sql->few
-                     ? "EXISTS (SELECT 1 FROM attributes INDEXED BY attributes_of_shape WHERE shape = row"
-                     : "row IN (SELECT shape FROM attributes WHERE collection = ?1");
-        add_value(sql, " AND path = ", TEXT(filter->field));
-        add(sql, " AND ");
-        add_comparison(sql, filter, "value");
+        add(sql, "EXISTS (SELECT 1 FROM attributes INDEXED BY attributes_of_shape WHERE shape = row AND ");
+        add_attribute_test(sql, filter);
         add(sql, ")");
     } else {
         add_comparison(sql, filter, filter->field);
@@ -102,51 +103,29 @@ static void add_condition(Sql *sql, const Filter *filter) {
     add(sql, ")");
 }
 
-/* Runs `before` filter `after`, in which ?1 and ?2 are the two numbers. */
-static Rows query(Db *db, const char *before, const Filter *filter, const char *after, bool few,
-                  int64_t first, int64_t second, Arena *arena) {
+Rows filter_query(Db *db, FilterQuery query, const Filter *filter, Arena *arena) {
     g_autoptr(GString) text = g_string_new("");
-    Sql sql = {.text = text, .few = few, .arena = arena};
-    add_value(&sql, "WITH numbers AS (SELECT ", INT(first));
-    add_value(&sql, ", ", INT(second));
+    Sql sql = {.text = text, .arena = arena};
+    add_value(&sql, "WITH given AS (SELECT ", query.first);
+    add_value(&sql, ", ", query.second);
     add(&sql, ") ");
-    add(&sql, before);
-    add_condition(&sql, filter);
-    add(&sql, after);
+    add(&sql, query.before);
+    (query.on_attributes ? add_attribute_test : add_condition)(&sql, filter);
+    add(&sql, query.after);
     *APPEND(arena, sql.values, sql.value_count) = (Value){0};
     return db_query_once(db, text->str, sql.values);
 }
 
 bool filter_passes(Db *db, const Filter *filter, int64_t row) {
     SCOPED_ARENA(arena);
-    return !filter || rows_integer(query(db, "SELECT 1 FROM shapes WHERE row = ?1 AND ", filter, "", true,
-                                         row, 0, &arena));
-}
-
-/* Whether only shapes with some attribute can pass, so that the attributes' index leads to them. */
-static bool needs_attribute(const Filter *filter) {
-    if (!filter->first || filter->kind == FILTER_NOT)
-        return !filter->first && filter->field_kind == FIELD_METADATA;
-    bool any = false, all = true;
-    for (const Filter *operand = filter->first; operand; operand = operand->next) {
-        bool needs = needs_attribute(operand);
-        any |= needs;
-        all &= needs;
-    }
-    return filter->kind == FILTER_AND ? any : all;
-}
-
-RowList filter_rows(Db *db, const Filter *filter, int64_t collection, Arena *arena) {
-    /* Without statistics the planner takes a collection to be small: + keeps it from walking through one. */
-    const char *select = needs_attribute(filter) ? "SELECT row FROM shapes WHERE +collection = ?1 AND "
-                                                 : "SELECT row FROM shapes WHERE collection = ?1 AND ";
-    return rows_list(query(db, select, filter, "", false, collection, 0, arena), arena);
+    FilterQuery query = {"SELECT 1 FROM shapes WHERE row = ?1 AND ", "", INT(row), INT(0), false};
+    return !filter || rows_integer(filter_query(db, query, filter, &arena));
 }
 
 RowList filter_changed_rows(Db *db, const Filter *filter, int64_t collection, int64_t serial, Arena *arena) {
-    return rows_list(query(db, "SELECT iif(", filter,
-                           ", row, -row) FROM shapes "
-                           "WHERE row IN (SELECT shape FROM changes WHERE serial > ?2 AND collection = ?1)",
-                           true, collection, serial, arena),
-                     arena);
+    FilterQuery query = {"SELECT iif(",
+                         ", row, -row) FROM shapes "
+                         "WHERE row IN (SELECT shape FROM changes WHERE serial > ?2 AND collection = ?1)",
+                         INT(collection), INT(serial), false};
+    return rows_list(filter_query(db, query, filter, arena), arena);
 }

@@ -8,6 +8,7 @@ storage_sources = files(
   'duplicates.c',
   'files.c',
   'filter_parse.c',
+  'filter_rows.c',
   'filter_sql.c',
   'folders.c',
   'keys.c',

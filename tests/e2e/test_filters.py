@@ -63,6 +63,32 @@ def test_the_largest_filters_work(library):
     assert library.ids(filter=deepest + ")" * 10) == ["b", "d"]
 
 
+def random_filter(draw, depth=0):
+    """Its text, and the same as a function of a shape's number."""
+    if depth < 3 and draw.random() < 0.7:
+        texts, tests = zip(*(random_filter(draw, depth + 1) for _ in range(draw.randint(2, 3))))
+        return draw.choice([(f"({' AND '.join(texts)})", lambda n: all(test(n) for test in tests)),
+                            (f"({' OR '.join(texts)})", lambda n: any(test(n) for test in tests)),
+                            (f"NOT ({texts[0]})", lambda n: not tests[0](n))])
+    k = draw.randrange(70)
+    return draw.choice([(f"metadata.n = {k}", lambda n: n == k), (f"metadata.n < {k}", lambda n: n < k),
+                        ("metadata.odd EXISTS", lambda n: n % 2), (f"id > s{k:02}", lambda n: n > k),
+                        (f"size.0 <= {k + 1.5}", lambda n: n <= k)])
+
+
+def test_random_filters_keep_what_they_say_among_the_rows_of_another_collection(quick, server):
+    other = server.collection("interleaved")
+    other.configure(methods=["harmonic"], modes=["similar"])
+    for n in range(70):
+        quick.put(f"s{n:02}", box(n + 1), {"n": n} | ({"odd": True} if n % 2 else {}))
+        if n % 10 == 0:
+            other.put(f"s{n:02}", box(), {"n": n + 1, "odd": True})
+    draw = random.Random(1)
+    for _ in range(150):
+        text, passes = random_filter(draw)
+        assert quick.ids(filter=text) == [f"s{n:02}" for n in range(70) if passes(n)], text
+
+
 def test_a_filter_that_was_used_before_follows_every_change(quick):
     draw, owners = random.Random(5), {}
     for _ in range(40):
