@@ -59,7 +59,6 @@ async function viewAt(address, signal) {
   } catch (error) {
     if (!(error instanceof ApiError && error.status === 401))
       return { title: 'Error', element: failure(error) };
-    session.access = null;
     return keyView(address, signal);
   }
 }

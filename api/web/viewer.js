@@ -2,7 +2,7 @@
 /** @import { Match } from './api/types.js' */
 /** @import { Colouring } from './viewer/materials.js' */
 /** @import { Preview } from './viewer/preview.js' */
-import { Box3, Box3Helper, Matrix4, Scene, Vector3, WebGLRenderer } from 'three';
+import { Box3, Box3Helper, Group, Matrix4, Scene, Sphere, Vector3, WebGLRenderer } from 'three';
 import { eachFrame } from './ui/dom.js';
 import { Body } from './viewer/body.js';
 import { Camera } from './viewer/camera.js';
@@ -18,9 +18,9 @@ export class Viewer {
   #redraw = eachFrame(() => this.#draw());
   #camera = new Camera(this.canvas, this.#redraw);
   #scene = new Scene();
-  #marker = new Box3Helper(new Box3(), COLOURS.first);
-  /** From the coordinates of the second shape's file to the stage. */
-  #toStage = new Matrix4();
+  #marker = new Box3Helper(new Box3(), COLOURS.shared);
+  /** The coordinates of the second shape's file, in which regions are given. */
+  #file = Object.assign(new Group(), { matrixAutoUpdate: false }).add(this.#marker);
   /** @type {Body[]} */
   #bodies = [];
   #overlaid = false;
@@ -32,7 +32,7 @@ export class Viewer {
       ariaLabel: '3D view. Drag or use the arrow keys to turn it, + and − to zoom, and 0 to reset.',
     });
     Object.assign(this.#marker.material, { depthTest: false, transparent: true });
-    this.#scene.add(this.#marker);
+    this.#scene.add(this.#file);
     new ResizeObserver(this.#redraw).observe(this.canvas);
     this.canvas.addEventListener('webglcontextrestored', this.#redraw);
   }
@@ -58,15 +58,17 @@ export class Viewer {
   async #paired([first, second], match, colouring, signal) {
     first.matrix.premultiply(new Matrix4().fromArray(match.transform).transpose());
     // The query keeps its pose from one result to the next, unless it is a mere piece of them.
-    this.#toStage = stageMatrix(match.relation === 'part-of' ? second : first, [first, second]);
-    const unit = this.#toStage.getMaxScaleOnAxis();
+    const toStage = stageMatrix(match.relation === 'part-of' ? second : first, [first, second]);
+    const unit = toStage.getMaxScaleOnAxis();
     const tolerance = unit * (match.tolerance + match.scale * first.error + second.error);
-    const bodies = [first, second].map((preview) => new Body(preview, this.#toStage));
+    const bodies = [first, second].map((preview) => new Body(preview, toStage));
     const gaps = await gapsBetween(bodies[0].surface, bodies[1].surface, tolerance, signal);
     const widest = Math.max(...gaps.map((each) => each.widest));
     bodies.forEach((body, i) =>
       body.paint(gaps[i].surface, { colouring, isFirst: i === 0, tolerance, widest }),
     );
+    this.#file.matrix.copy(toStage);
+    this.#file.matrixWorldNeedsUpdate = true;
     return bodies;
   }
 
@@ -84,9 +86,9 @@ export class Viewer {
   /** @param {{ min: number[], max: number[] }} box In the coordinates of the second shape's file */
   focusOn({ min, max }) {
     const { box } = this.#marker;
-    box.set(new Vector3().fromArray(min), new Vector3().fromArray(max)).applyMatrix4(this.#toStage);
+    box.set(new Vector3().fromArray(min), new Vector3().fromArray(max));
     this.#marker.visible = true;
-    this.#camera.focusOn(box);
+    this.#camera.focusOn(box.getBoundingSphere(new Sphere()).applyMatrix4(this.#file.matrix));
   }
 
   #draw() {

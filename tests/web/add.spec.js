@@ -5,7 +5,7 @@ import { sample, samplePath } from './site.js';
 
 const row = (page, name) => page.getByRole('listitem').filter({ hasText: name });
 
-test('a folder is added, with an outcome for each file and each entry of an archive', async ({
+test('a dropped folder is added, with an outcome for each file and each entry of an archive', async ({
   page,
   open,
 }, info) => {
@@ -16,7 +16,8 @@ test('a folder is added, with an outcome for each file and each entry of an arch
   execFileSync('tar', ['czf', `${folder}/gears.tgz`, '-C', samplePath(''), 'gear-16.stl', 'gear-22.stl']);
 
   await open('/c/workshop');
-  await choose(page, 'Choose a folder', folder);
+  await expect(page.getByText('Add your first shapes')).toBeVisible();
+  await drop(page, folder, 'Add to workshop');
   await expect(page.getByRole('heading', { name: 'Done' })).toBeVisible();
   await expect(page.getByText('3 added · 1 skipped · 1 failed')).toBeVisible();
   await expect(row(page, 'kit/seats/chair.stl')).toContainText('Added');
@@ -34,14 +35,14 @@ test('a folder is added, with an outcome for each file and each entry of an arch
   await expectAccessible(page);
 });
 
-test('a file that is dropped twice is stored once, in a collection made for it', async ({ page, open }) => {
+test('a file that is sent twice is stored once, in a collection made for it', async ({ page, open }) => {
   await open('/collections');
   await page.getByLabel('Name of a new collection').fill('shelf');
   await page.keyboard.press('Enter');
   await expect(page.getByText('0 shapes')).toBeVisible();
-  await drop(page, 'vase-round.ply', 'Add to shelf');
+  await choose(page, 'Choose files', samplePath('vase-round.ply'));
   await expect(page.getByText('1 added')).toBeVisible();
-  await drop(page, 'vase-round.ply', 'Add to shelf');
+  await drop(page, samplePath('vase-round.ply'), 'Add to shelf');
   await expect(page.getByText('1 added · 1 already here')).toBeVisible();
 
   await page.getByTitle('All collections').click();

@@ -1,6 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
-import { sample, startSite } from './site.js';
+import { startSite } from './site.js';
 
 const LIBRARY = [
   'bracket.stl',
@@ -59,18 +59,15 @@ export async function expectAccessible(page) {
   expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
 }
 
-/** Drags a sample over the page, and lets it go on the zone with this title. */
-export async function drop(page, file, zone) {
-  const dataTransfer = await page.evaluateHandle(
-    ([name, text]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))], name));
-      return transfer;
-    },
-    [file, (await sample(file)).toString('base64')],
-  );
-  await page.dispatchEvent('main', 'dragenter', { dataTransfer });
-  await page.locator('.drop .zone', { hasText: zone }).dispatchEvent('drop', { dataTransfer });
+/** Drags a file or a folder over the page, as the desktop would, and lets it go on the zone with this title. */
+export async function drop(page, path, title) {
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  await browser.send('Input.dispatchDragEvent', { type: 'dragEnter', x: 1, y: 100, data });
+  await browser.send('Input.dispatchDragEvent', { type: 'dragOver', x: 1, y: 100, data });
+  const { x, y } = await page.locator('.drop').getByText(title).boundingBox();
+  for (const type of ['dragOver', 'drop'])
+    await browser.send('Input.dispatchDragEvent', { type, x, y, data });
 }
 
 export async function choose(page, label, files) {

@@ -20,7 +20,7 @@ export default {
     launchOptions: { executablePath: CHROMIUM, args: ['--enable-unsafe-swiftshader', '--disable-quic'] },
   },
   projects: [
-    { name: 'root', use: { proxied: false } },
+    { name: 'root', use: { proxied: false }, grepInvert: /@keyed/ },
     { name: 'sub-path', use: { proxied: true }, grepInvert: /@once/ },
   ],
 };

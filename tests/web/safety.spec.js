@@ -41,15 +41,11 @@ test('the policy of the page forbids markup from strings and scripts from elsewh
   await expect(page.evaluate(() => (document.body.innerHTML = '<b>'))).rejects.toThrow(/TrustedHTML/);
 });
 
-test('a wrong key is refused, and a key that only searches is offered nothing more', async ({
+test('a wrong key is refused, and a key that only searches is offered nothing more @keyed', async ({
   page,
   open,
   site,
 }) => {
-  if (!site.key) {
-    await open('/key');
-    return expect(page.getByRole('heading', { name: 'This server needs no key' })).toBeVisible();
-  }
   const { key } = await site.call('POST', 'keys', JSON.stringify({ role: 'search', geometry: false }));
   await open('/c/library/shapes/chair', 'not-a-key');
   await expect(page.getByRole('alert')).toContainText(/key/i);
@@ -63,4 +59,13 @@ test('a wrong key is refused, and a key that only searches is offered nothing mo
   await page.getByRole('link', { name: 'Your key' }).click();
   await page.getByRole('button', { name: 'Forget the key' }).click();
   await expect(page.getByRole('heading', { name: 'This server wants a key' })).toBeVisible();
+});
+
+test('the page asks for another key when its own is revoked @keyed', async ({ page, open, site }) => {
+  const { id, key } = await site.call('POST', 'keys', JSON.stringify({ role: 'search' }));
+  await open('/c/library', key);
+  await expect(page.locator('.card img')).toHaveCount(7);
+  await site.call('DELETE', `keys/${id}`);
+  await page.getByLabel('Filter by name').fill('chair');
+  await expect(page.getByRole('alert')).toContainText('no longer accepts');
 });

@@ -21,7 +21,7 @@ test('a moved copy is laid exactly on its source, and a variant shows its change
 }) => {
   await open('/c/library');
   await expect(page.getByText('7 shapes')).toBeVisible();
-  await drop(page, 'bracket-moved.ply', 'Search with it');
+  await drop(page, samplePath('bracket-moved.ply'), 'Search with it');
   await page.getByLabel('Copies').check();
   await expect(results(page).getByRole('link')).toHaveText([
     /bracket.stlCopy$/,

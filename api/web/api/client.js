@@ -78,6 +78,10 @@ export async function fetchBlob(path, options = {}) {
   for (let tries = 1; ; tries++) {
     const xhr = await exchange(path, options);
     if (xhr.status < 400) return xhr.response;
+    if (xhr.status === 401 && session.access) {
+      session.access = null; // the key has expired or was revoked, so the page must ask for another
+      dispatchEvent(new Event('refresh'));
+    }
     const seconds = Number(xhr.getResponseHeader('Retry-After'));
     if (!(seconds > 0 && seconds <= LONGEST_PAUSE) || tries === MOST_TRIES) throw await errorOf(xhr);
     await pause(seconds, options.signal);

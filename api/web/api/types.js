@@ -43,7 +43,7 @@
  * @property {number} tolerance
  * @property {{ query: number, result: number }} coverage
  *
- * @typedef {{ id: string, name: string, similarity: number, match?: Match }} Result
+ * @typedef {{ id: string, name: string, score: number, similarity: number, match?: Match }} Result
  *
  * @typedef {object} Region
  * @property {'added' | 'removed' | 'changed'} change

@@ -3,9 +3,9 @@
 /** @import { Child } from './dom.js' */
 import { storedSource } from '../api/source.js';
 import { matchBadges } from './controls.js';
-import { h } from './dom.js';
+import { h, wrapping } from './dom.js';
 import { thumbnail } from './thumbnail.js';
-import { baseName, percent, plain } from './words.js';
+import { baseName, plain } from './words.js';
 
 /** A shape in a grid. @param {Source} source @param {string} href @param {(Child | Child[])[]} details */
 export const card = (source, href, ...details) =>
@@ -13,7 +13,7 @@ export const card = (source, href, ...details) =>
     'a',
     { class: 'card', href, title: plain(source.name) },
     thumbnail(source),
-    h('span', { class: 'name' }, baseName(source.name)),
+    h('span', { class: 'name' }, wrapping(baseName(source.name))),
     h('span', { class: 'detail' }, ...details),
   );
 
@@ -29,7 +29,5 @@ export const resultCard = (collection, result, href) =>
   card(
     storedSource(collection, result),
     href,
-    result.match
-      ? matchBadges(result.match)
-      : [meter(result.similarity), `${percent(result.similarity)} alike`],
+    result.match ? matchBadges(result.match) : [meter(result.score), result.score.toFixed(2)],
   );

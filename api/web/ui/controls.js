@@ -2,7 +2,7 @@
 /** @import { Match } from '../api/types.js' */
 /** @import { Child } from './dom.js' */
 /** @import { IconName } from './icons.js' */
-import { h } from './dom.js';
+import { h, wrapping } from './dom.js';
 import { icon } from './icons.js';
 import { RELATIONS, traits } from './words.js';
 
@@ -85,6 +85,6 @@ export const heading = (title, detail, ...actions) =>
   h(
     'div',
     { class: 'heading' },
-    h('div', {}, h('h1', {}, title), detail && h('p', { class: 'quiet' }, detail)),
+    h('div', {}, h('h1', {}, wrapping(title)), detail && h('p', { class: 'quiet' }, detail)),
     h('div', { class: 'row' }, actions),
   );

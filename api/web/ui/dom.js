@@ -53,3 +53,7 @@ export function eachFrame(work) {
     });
   };
 }
+
+/** A file's name, which may wrap after an underscore, as it does after a hyphen. @param {string} name */
+export const wrapping = (name) =>
+  name.split(/(?<=_)/).flatMap((piece, i) => (i ? [h('wbr'), piece] : [piece]));

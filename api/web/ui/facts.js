@@ -4,7 +4,7 @@
 import { hrefTo } from '../address.js';
 import { at, change } from '../api/client.js';
 import { quoted } from '../api/filters.js';
-import { h } from './dom.js';
+import { h, wrapping } from './dom.js';
 import { confirmDeletion, toast } from './messages.js';
 import { baseName, fileSize, measure, plain, sentence, sides, splitName, when, whole } from './words.js';
 
@@ -52,7 +52,7 @@ export function factsTable(collection, shapes) {
   }
   const names = [...new Set(shapes.flatMap((shape) => Object.keys(shape.metadata)))];
   const titles = shapes.map(({ id, name }) =>
-    h('th', { scope: 'col' }, h('a', { href: hrefTo(collection, ['shapes', id]) }, baseName(name))),
+    h('th', { scope: 'col' }, h('a', { href: hrefTo(collection, ['shapes', id]) }, wrapping(baseName(name)))),
   );
   return h(
     'table',

@@ -8,7 +8,7 @@ import { FORMATS } from './files.js';
 import { icon } from './icons.js';
 
 const TYPING_MILLISECONDS = 200;
-const EXAMPLE = 'triangles < 5000 AND metadata.material = PLA';
+const EXAMPLE = 'triangles < 5000 AND metadata.tag = toy';
 
 /** @param {Record<string, HTMLInputElement | HTMLSelectElement>} more Further controls, by their names in the address @param {Child[]} fields which hold them */
 export function filterBar(more = {}, fields = []) {

@@ -12,7 +12,7 @@ const PATHS = {
   filter: 'M4 7h16M7 12h10M10 17h4',
   folder: 'M3 6h6l2 2.5h10V19H3z',
   key: 'M8 11a4.5 4.5 0 1 0 .01 0zM11.5 12.5L20 4M16.5 7.5l3 3',
-  reset: 'M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5',
+  reset: 'M4.5 4.5v5h5M5 9.5A7.7 7.7 0 1 1 4.6 14',
   search: 'M10.5 4a6.5 6.5 0 1 0 .01 0zM15.5 15.5L20 20',
   swap: 'M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4',
   tasks: 'M12 3.5a8.5 8.5 0 1 0 .01 0zM12 7.5V12l3 2',

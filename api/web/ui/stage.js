@@ -6,7 +6,7 @@ import { ApiError } from '../api/client.js';
 import { button, choice } from './controls.js';
 import { fill, h, turns } from './dom.js';
 import { thumbnail } from './thumbnail.js';
-import { baseName, measure } from './words.js';
+import { baseName, isPartial, measure } from './words.js';
 
 const STILL_SIZE = 768;
 
@@ -20,15 +20,11 @@ async function loadViewer(path = './viewer.js') {
   return new module.Viewer();
 }
 
-/** @param {Match} match */
-const colouringFor = ({ relation }) =>
-  ['part-of', 'contains', 'overlaps'].includes(relation ?? '') ? 'part' : 'deviation';
-
 /** @param {Source[]} sources @param {Match} match */
 function legendFor([first, second], match) {
   /** @param {string} colour @param {string} text */
   const entry = (colour, text) => h('li', {}, h('span', { class: `swatch ${colour}` }), h('span', {}, text));
-  const isPart = colouringFor(match) === 'part';
+  const isPart = isPartial(match);
   const twins = baseName(first.name) === baseName(second.name);
   return [
     entry(isPart ? 'shared' : 'clay', isPart ? 'Shared' : `Within ${measure(match.tolerance)}`),
@@ -69,7 +65,11 @@ export function stage(life) {
     const files = Promise.all(sources.map(async (source) => (await source.preview()).arrayBuffer()));
     const [loaded, previews] = await Promise.all([(shared ??= loadViewer()), files]);
     signal.throwIfAborted();
-    await loaded.show(previews, match && { match, colouring: colouringFor(match) }, signal);
+    await loaded.show(
+      previews,
+      match && { match, colouring: isPartial(match) ? 'part' : 'deviation' },
+      signal,
+    );
     viewer = loaded;
     if (viewer.canvas.parentNode !== picture) fill(picture, viewer.canvas);
   }

@@ -12,7 +12,7 @@ const ROWS_AHEAD = 6; // this near its end, the grid asks for more
  * @param {AbortSignal} signal
  */
 export function windowedGrid(items, make, onNearEnd, signal) {
-  const grid = h('div', { class: 'grid' });
+  const grid = h('div', { class: 'grid even' });
   const element = h('div', {}, grid);
   /** @type {Map<number, HTMLElement>} */
   let cells = new Map();

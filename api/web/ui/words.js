@@ -78,3 +78,6 @@ export const traits = ({ mirrored, scale }) => [
   ...(mirrored ? ['Mirrored'] : []),
   ...(scale === 1 ? [] : [`${measure(scale)} × the size`]),
 ];
+
+/** Whether only a piece is shared. @param {Match} match */
+export const isPartial = ({ relation }) => ['part-of', 'contains', 'overlaps'].includes(relation ?? '');

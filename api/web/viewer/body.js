@@ -1,6 +1,6 @@
 /** One shape on the stage: its surface, and a line along each crease. */
 /** @import { BufferGeometry, Material, Matrix4, Object3D } from 'three' */
-/** @import { Paint } from './materials.js' */
+/** @import { Layer, Paint } from './materials.js' */
 /** @import { Preview } from './preview.js' */
 import { EdgesGeometry, Group, LineSegments, Mesh } from 'three';
 import { creaseMaterial, surfaceMaterial } from './materials.js';
@@ -37,13 +37,10 @@ export class Body extends Group {
    */
   paint(surface, paint) {
     const [creases] = this.#alone;
-    this.#alone = this.#inOverlay = [creases, this.#own(new Mesh(surface, surfaceMaterial(paint)))];
-    if (!paint.isFirst) return;
-    const layers = /** @type {const} */ (['glass', 'buried']).slice(
-      0,
-      paint.colouring === 'deviation' ? 2 : 1,
-    );
-    this.#inOverlay = layers.map((layer) => this.#own(new Mesh(surface, surfaceMaterial(paint, layer))));
+    const layer = (/** @type {Layer} */ name) => this.#own(new Mesh(surface, surfaceMaterial(paint, name)));
+    this.#alone = [creases, layer('solid')];
+    this.#inOverlay = paint.isFirst ? [layer('glass')] : [...this.#alone];
+    if (paint.colouring === 'deviation') this.#inOverlay.push(layer('buried'));
   }
 
   /** @param {boolean} visible @param {boolean} overlaid */

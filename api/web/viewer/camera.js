@@ -1,10 +1,10 @@
 /** A camera that orbits the stage, by pointer or keyboard. */
-/** @import { Box3, BufferGeometry } from 'three' */
+/** @import { BufferGeometry, Sphere } from 'three' */
 import { OrthographicCamera, Spherical, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
 const DISTANCE = 4;
-const MARGIN = { across: 1.2, upright: 1.35 }; // the controls and the legend stand above and below
+const MARGIN = 1.2;
 const TURN = Math.PI / 18;
 const ZOOM = 1.25;
 const CLOSEST_FOCUS = 5;
@@ -50,15 +50,15 @@ export class Camera {
       }
   }
 
-  /** @param {Box3} box */
-  focusOn(box) {
-    const zoom = Math.min(CLOSEST_FOCUS, Math.max(1, 1 / box.getSize(new Vector3()).length()));
-    this.#place(box.getCenter(new Vector3()), this.#orbit(), zoom);
+  /** @param {Sphere} ball */
+  focusOn({ center, radius }) {
+    const zoom = Math.min(CLOSEST_FOCUS, Math.max(1, 1 / (2 * radius)));
+    this.#place(center, this.#orbit(), zoom);
   }
 
   /** The camera for a pane of this width to height. @param {number} aspect */
   fitting(aspect) {
-    const top = Math.max(MARGIN.upright * this.#reach.y, (MARGIN.across * this.#reach.x) / aspect);
+    const top = MARGIN * Math.max(this.#reach.y, this.#reach.x / aspect);
     Object.assign(this.#lens, { top, bottom: -top, right: top * aspect, left: -top * aspect });
     this.#lens.updateProjectionMatrix();
     return this.#lens;

@@ -28,7 +28,7 @@ const cornerNumbers = (surface, face) => [0, 1, 2].map((k) => surface.index?.get
 /** Measures against one surface. */
 class Gauge {
   #hit = { point: new Vector3(), distance: 0, faceIndex: 0 };
-  #triangle = new Triangle();
+  #last = new Triangle();
   #foot = new Vector3();
 
   /** @param {BufferGeometry} surface @param {number} tolerance @param {number} radius */
@@ -37,22 +37,29 @@ class Gauge {
     this.tolerance = tolerance;
     this.radius = radius;
     this.tree = new MeshBVH(surface);
+    this.#remember(0);
   }
 
-  /** @param {Vector3} point @returns {Corner} */
+  /** @param {Vector3} point */
+  #gapToLast(point) {
+    return this.#last.closestPointToPoint(point, this.#foot).distanceTo(point);
+  }
+
+  /** Neighbouring points mostly have the same nearest face, which then spares the search or bounds it. @param {Vector3} point @returns {Corner} */
   corner(point) {
-    const hit = this.tree.closestPointToPoint(point, this.#hit, this.tolerance / 8, FARTHEST);
-    return { point, gap: Math.min(hit?.distance ?? FARTHEST, FARTHEST) };
+    const nearEnough = this.tolerance / 2;
+    const last = this.#gapToLast(point);
+    const bound = last < FARTHEST ? last : FARTHEST; // a face that rounding has flattened gives NaN
+    const hit = bound > nearEnough && this.tree.closestPointToPoint(point, this.#hit, nearEnough, bound);
+    if (!hit || hit.distance >= bound) return { point, gap: bound };
+    this.#remember(hit.faceIndex);
+    return { point, gap: hit.distance };
   }
 
-  /** Distance to a triangle is convex, so a face whose corners are near one is near it all over. @param {Corner[]} face */
-  #liesOnLastHit(face) {
-    const [a, b, c] = cornerNumbers(this.surface, this.#hit.faceIndex);
-    this.#triangle.setFromAttributeAndIndices(this.surface.getAttribute('position'), a, b, c);
-    return face.every(
-      ({ point }) =>
-        this.#triangle.closestPointToPoint(point, this.#foot).distanceTo(point) <= this.tolerance,
-    );
+  /** @param {number} face */
+  #remember(face) {
+    const [a, b, c] = cornerNumbers(this.surface, face);
+    this.#last.setFromAttributeAndIndices(this.surface.getAttribute('position'), a, b, c);
   }
 
   /** @param {Corner[]} face Its longest edge comes first */
@@ -64,7 +71,9 @@ class Gauge {
     if (isNear(a) !== isNear(b) || isNear(a) !== isNear(c)) return false;
     const centre = this.corner(a.point.clone().add(b.point).add(c.point).divideScalar(3));
     if (isNear(centre) !== isNear(a)) return false;
-    return edge < COARSE_EDGE * this.radius || (isNear(a) && this.#liesOnLastHit(face));
+    if (edge < COARSE_EDGE * this.radius) return true;
+    // Distance to a triangle is convex, so a face whose corners are near one is near it all over.
+    return face.every(({ point }) => this.#gapToLast(point) <= this.tolerance);
   }
 }
 

@@ -4,6 +4,7 @@ import { Color, DoubleSide, GreaterDepth, LessEqualDepth, LineBasicMaterial, Sha
 /**
  * @typedef {'part' | 'deviation'} Colouring Which stands out: what two shapes share, or where they differ
  * @typedef {{ colouring: Colouring, isFirst: boolean, tolerance: number, widest: number }} Paint
+ * @typedef {'solid' | 'glass' | 'buried'} Layer The last two draw only differences: those in sight, and those out of it
  */
 
 /** @param {string} name */
@@ -17,7 +18,7 @@ export const COLOURS = {
   second: styled('--second'),
 };
 
-const OPACITIES = { solid: 1, glass: 0.6, buried: 0.22 };
+const OPACITIES = { solid: 1, glass: 0.7, buried: 0.25 };
 
 const vertexShader = `
   attribute float gap;
@@ -42,7 +43,8 @@ const fragmentShader = `
     float strength = mix(0.7, 1.0, clamp(vGap / widest, 0.0, 1.0));
     vec3 colour = apart ? mix(vec3(0.8), beyond, strength * (2.0 - strength)) : within;
     float key = max(dot(normal, vec3(-0.42, 0.68, 0.6)), 0.0), fill = max(dot(normal, vec3(0.55, -0.1, 0.83)), 0.0);
-    gl_FragColor = vec4(colour * (0.2 + 0.8 * key * key + 0.3 * key + 0.25 * fill) + 0.12 * pow(key, 6.0), opacity);
+    float light = mix(1.2, 0.2 + 0.8 * key * key + 0.3 * key + 0.25 * fill, opacity); // glass glows
+    gl_FragColor = vec4(colour * light + 0.12 * pow(key, 6.0), opacity);
     #include <colorspace_fragment>
   }`;
 
@@ -55,7 +57,7 @@ function coloursOf(paint) {
     : [clay, paint.isFirst ? first : second];
 }
 
-/** @param {Paint} [paint] @param {keyof typeof OPACITIES} layer `buried` is what lies behind or in the other shape */
+/** @param {Paint} [paint] @param {Layer} layer */
 export function surfaceMaterial(paint, layer = 'solid') {
   const [within, beyond] = coloursOf(paint);
   const tolerance = paint?.tolerance ?? Number.MAX_SAFE_INTEGER;

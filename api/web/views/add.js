@@ -94,16 +94,16 @@ export function addView({ collection }, life) {
   const progress = h('progress', { ariaLabel: 'All files' });
   const shown = choice('Show', { '': 'All', problems: 'Problems' }, (show) => amend({ show }));
   const stop = button('Stop', () => uploads.stop());
-  const clear = button('Clear', () => uploads.clear());
+  const clear = button('Clear this list', () => uploads.clear(), { icon: 'close', bare: true });
   const more = button('Show more', () => ((limit += ROWS), draw()));
   const list = h('ul', { class: 'list' });
   const actions = h(
     'div',
     { class: 'row' },
     shown.element,
+    linkButton('See the shapes', hrefTo(collection), 'cube'),
     stop,
     clear,
-    linkButton('See the shapes', hrefTo(collection), 'cube'),
   );
   const report = h(
     'section',

@@ -1,7 +1,7 @@
 /** A collection's shapes, by thumbnail. */
 /** @import { ViewMaker } from '../address.js' */
 /** @import { Shape, ShapePage } from '../api/types.js' */
-import { hrefTo } from '../address.js';
+import { hrefTo, refresh } from '../address.js';
 import { ApiError, at, call, ifAbsent } from '../api/client.js';
 import { filterOf } from '../api/filters.js';
 import { canWrite, session } from '../api/session.js';
@@ -72,7 +72,10 @@ export function browseView({ collection }, life) {
     const listing = left?.key === key ? left : { ...(await pageAt(null)), key, scroll: 0 };
     left = undefined;
     fill(count, filter ? `${whole(listing.total)} found` : counted(listing.total, 'shape'));
-    if (!listing.shapes.length) return fill(body, emptiness(collection, filter));
+    if (!listing.shapes.length) {
+      if (uploads.busy) uploads.addEventListener('change', () => uploads.busy || refresh(), { signal });
+      return fill(body, emptiness(collection, filter));
+    }
 
     let extending = false;
     async function extend() {

@@ -49,8 +49,8 @@ function report({ match, deviation, regions, region_count: count }, onPick) {
       'dl',
       { class: 'figures' },
       figure('Largest deviation', count ? measure(deviation) : 'None'),
-      figure('Shared, of the first', percent(match.coverage.query)),
-      figure('Shared, of the second', percent(match.coverage.result)),
+      figure('First, shared', percent(match.coverage.query)),
+      figure('Second, shared', percent(match.coverage.result)),
     ),
     count
       ? h('h2', {}, counted(count, 'difference'), count > regions.length && `, the largest ${regions.length}`)

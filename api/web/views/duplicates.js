@@ -7,7 +7,7 @@ import { canManage, canWrite, session } from '../api/session.js';
 import { storedSource } from '../api/source.js';
 import { card, resultCard } from '../ui/card.js';
 import { badge, button, choice, heading, linkButton } from '../ui/controls.js';
-import { fill, h } from '../ui/dom.js';
+import { fill, h, wrapping } from '../ui/dom.js';
 import { deleteShape } from '../ui/facts.js';
 import { download } from '../ui/files.js';
 import { notice, toast } from '../ui/messages.js';
@@ -97,8 +97,8 @@ function groupPanel(collection, group, dismissed, onChange) {
         h(
           'div',
           {},
-          h('div', { class: 'row' }, h('h2', {}, baseName(first.name)), badge(RELATIONS[relation], 'good')),
-          h('p', { class: 'quiet' }, summary),
+          h('h2', {}, wrapping(baseName(first.name))),
+          h('p', { class: 'quiet' }, badge(RELATIONS[relation], 'good'), ' ', summary),
         ),
         canManage() && button(dismissed ? 'Bring back' : 'Dismiss', flip),
       ),
@@ -194,11 +194,11 @@ export async function duplicatesView({ collection, query }, signal) {
   );
   shown.set(dismissed ? 'dismissed' : '');
   const csv = button(
-    'CSV',
+    'Download as CSV',
     () => download(`${collection}-duplicates.csv`, path, { query: { ...which, format: 'csv' } }),
-    { icon: 'download' },
+    { icon: 'download', bare: true },
   );
-  const scanner = button(first?.grouped_at ? 'Scan again' : 'Scan for duplicates', scan, {
+  const scanner = button(first?.grouped_at ? 'Rescan' : 'Scan for duplicates', scan, {
     icon: 'search',
     look: first?.grouped_at ? '' : 'primary',
   });
@@ -207,8 +207,8 @@ export async function duplicatesView({ collection, query }, signal) {
     'Duplicates',
     summary,
     first?.grouped_at && shown.element,
-    Boolean(first?.total) && csv,
     first && canManage() && scanner,
+    Boolean(first?.total) && csv,
   );
   return { title: 'Duplicates', element: h('div', { class: 'stack' }, top, progress, groups, empty, more) };
 }

@@ -9,12 +9,12 @@ import { session } from '../api/session.js';
 import { storedSource } from '../api/source.js';
 import { resultCard } from '../ui/card.js';
 import { button, choice, field, linkButton, matchBadges, select } from '../ui/controls.js';
-import { fill, h, turns } from '../ui/dom.js';
+import { fill, h, turns, wrapping } from '../ui/dom.js';
 import { factsTable } from '../ui/facts.js';
 import { filterBar } from '../ui/filter-bar.js';
 import { messageOf, notice } from '../ui/messages.js';
 import { stage } from '../ui/stage.js';
-import { baseName, counted, duration, percent } from '../ui/words.js';
+import { baseName, counted, duration, isPartial, percent } from '../ui/words.js';
 
 const STEP = 24;
 const LARGEST_LIMIT = 1000;
@@ -41,19 +41,23 @@ export const MODES = {
 
 /** @param {Match} match */
 const coverageOf = ({ coverage }) =>
-  `They share ${percent(coverage.query)} of the query and ${percent(coverage.result)} of this result.`;
+  `Shared: ${percent(coverage.query)} of the query, ${percent(coverage.result)} of this`;
 
 /** @param {string} collection @param {Shape | undefined} query @param {Result} result */
-function verdict(collection, query, { id, name, match, similarity }) {
-  const canCompare = query && session.access?.geometry;
+function verdict(collection, query, { id, name, match, score, similarity }) {
+  const canCompare = query && session.access?.geometry && !(match && isPartial(match));
   return h(
     'div',
     { class: 'verdict' },
     h(
       'div',
       {},
-      h('div', { class: 'row' }, h('h2', {}, baseName(name)), match && matchBadges(match)),
-      h('p', { class: 'quiet' }, match ? coverageOf(match) : `${percent(similarity)} alike`),
+      h('div', { class: 'row' }, h('h2', {}, wrapping(baseName(name))), match && matchBadges(match)),
+      h(
+        'p',
+        { class: 'quiet' },
+        match ? coverageOf(match) : `Score ${score.toFixed(2)} · similarity ${similarity.toFixed(2)}`,
+      ),
     ),
     h(
       'div',
@@ -70,6 +74,13 @@ function verdict(collection, query, { id, name, match, similarity }) {
       button('Show the query alone', () => amend({ with: NOBODY }), { icon: 'close', bare: true }),
     ),
   );
+}
+
+/** Looking through the results leaves no steps in the history. @this {HTMLAnchorElement} @param {MouseEvent} event */
+function pickInPlace(event) {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  location.replace(this.href);
 }
 
 /** @param {Collection['settings']} settings */
@@ -113,7 +124,8 @@ export function results({ name: collection, settings }, { source, shape }, top, 
     const cards = new Map();
     try {
       const reply = await source.search(collection, query, signal);
-      for (const result of reply.results) cards.set(result, resultCard(collection, result, ''));
+      for (const result of reply.results)
+        cards.set(result, Object.assign(resultCard(collection, result, ''), { onclick: pickInPlace }));
       const { limit } = query;
       const more = button('Show more', () => amend({ limit: Math.min(2 * limit, LARGEST_LIMIT) }));
       const { none, finds } = MODES[query.mode];

@@ -4,7 +4,7 @@
 import { amend, hrefTo, hrefWith } from '../address.js';
 import { call, isUnderWay, pause } from '../api/client.js';
 import { badge, button, choice, heading, linkButton } from '../ui/controls.js';
-import { arrange, fill, h, turns } from '../ui/dom.js';
+import { arrange, fill, h, turns, wrapping } from '../ui/dom.js';
 import { failure, notice } from '../ui/messages.js';
 import { counted, duration, plain, sentence, when, whole } from '../ui/words.js';
 
@@ -33,7 +33,7 @@ const TONES = /** @type {const} */ ({
 function remarkOn({ error, result, shape, kind }) {
   if (error) return sentence(error.message);
   if (kind === 'duplicates' && result) return counted(result.total, 'group');
-  if (!result?.files) return shape ?? '';
+  if (!result?.files) return wrapping(plain(result?.name ?? shape ?? ''));
   if (result.files.length === 1) return plain(result.files[0].name);
   const statuses = ['added', 'present', 'skipped', 'failed'].filter((status) => result[status]);
   return statuses.map((status) => `${whole(result[status])} ${status}`).join(' · ');
