@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "engine/copies/roster.h"
 #include "engine/generations.h"
 #include "engine/housekeeping.h"
 #include "engine/index.h"
@@ -36,6 +37,7 @@ Engine *engine_open(EngineOptions options, Error *error) {
     engine->pool =
         pool_new((PoolOptions){options.workers, options.memory, spool_folder(store, &arena), options.log});
     engine->options.workers = pool_options(engine->pool)->workers;
+    engine->roster = roster_new();
     engine->queue = queue_new(engine);
     engine->housekeeper = housekeeper_start(engine);
     if (!indexes_follow(engine->indexes, error) || !generations_update(engine, error)) {
@@ -57,6 +59,7 @@ void engine_close(Engine *engine) {
     engine_interrupt(engine);
     queue_free(engine->queue);
     housekeeper_stop(engine->housekeeper);
+    roster_free(engine->roster);
     inverted_close(engine->inverted);
     indexes_free(engine->indexes);
     pool_free(engine->pool);

@@ -24,6 +24,7 @@ typedef struct {
     Pool *pool;
     struct Indexes *indexes;
     struct Inverted *inverted;
+    struct Roster *roster;
     struct Queue *queue;
     struct Housekeeper *housekeeper;
     atomic_bool interrupted;

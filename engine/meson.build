@@ -13,6 +13,7 @@ engine_sources = files(
   'copies/grouping.c',
   'copies/judging.c',
   'copies/relatives.c',
+  'copies/roster.c',
   'digest.c',
   'edits.c',
   'engine.c',

@@ -44,14 +44,13 @@ Member *duplicates_members(Db *db, int64_t collection, Arena *arena, uint32_t *c
     Member *members = NULL;
     *count = 0;
     for (Rows rows = QUERY(db,
-                           "SELECT group_id, shape, twin, bytes, EXISTS (SELECT 1 FROM dismissals x "
-                           "WHERE (x.collection, x.id, x.sha256) = (s.collection, s.id, s.sha256)) "
+                           "SELECT group_id, shape, twin, bytes "
                            "FROM duplicates d CROSS JOIN shapes s ON s.row = shape WHERE d.collection = ? "
                            "ORDER BY group_id, shape",
                            INT(collection));
          rows_next(rows);)
-        *APPEND(arena, members, *count) = (Member){row_int(rows, 0), row_int(rows, 1), row_int(rows, 2),
-                                                   row_int(rows, 3), row_int(rows, 4)};
+        *APPEND(arena, members, *count) =
+            (Member){row_int(rows, 0), row_int(rows, 1), row_int(rows, 2), row_int(rows, 3)};
     return members;
 }
 
@@ -70,6 +69,14 @@ Relatives duplicates_relatives(Db *db, int64_t collection, int64_t group, Arena 
         *APPEND(arena, relatives.at, relatives.count) =
             (Relative){row_int(rows, 0), row_real(rows, 1), row_real(rows, 2), row_match(rows, 3)};
     return relatives;
+}
+
+RowList duplicates_dismissed(Db *db, int64_t collection, Arena *arena) {
+    return rows_list(QUERY(db,
+                           "SELECT row FROM dismissals x CROSS JOIN shapes s USING (collection, id) "
+                           "WHERE x.collection = ? AND x.sha256 = +s.sha256 ORDER BY row",
+                           INT(collection)),
+                     arena);
 }
 
 void duplicates_mark(Db *db, int64_t row, bool dismissed) {

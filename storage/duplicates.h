@@ -8,7 +8,6 @@ typedef struct {
     int64_t group, row;
     int64_t twin; /* equal among the members that are identical */
     int64_t bytes;
-    bool dismissed;
 } Member;
 
 /* A verified copy or variant of some shape. */
@@ -41,3 +40,4 @@ Relatives duplicates_relatives(Db *db, int64_t collection, int64_t group, Arena 
 
 /* The mark is on the shape's id and hash, so it outlasts another upload of the same file. */
 void duplicates_mark(Db *db, int64_t row, bool dismissed);
+RowList duplicates_dismissed(Db *db, int64_t collection, Arena *arena); /* rising */

@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <stdlib.h>
 
+#include "engine/copies/roster.h"
 #include "engine/search.h"
 #include "engine/shapes.h"
 #include "storage/duplicates.h"
@@ -30,22 +31,30 @@ static bool view_open(const Call *call, const Filter *filter, View *view) {
            selection_filter(&view->visible, filter, call->error);
 }
 
+static int by_row(const void *first, const void *second) {
+    const int64_t *a = first, *b = second;
+    return (*a > *b) - (*a < *b);
+}
+
 /* All but the largest file is counted as waste, so that it is saved whichever is kept. */
-static Group group_of(const Member *members, uint32_t count) {
+static Group group_of(const Member *members, uint32_t count, RowList dismissed) {
     Group group = {members->group, 0, members, count, true};
     int64_t largest = 0;
     for (const Member *member = members; member < members + count; member++) {
         group.wasted += member->bytes;
-        group.dismissed &= member->dismissed;
+        group.dismissed &=
+            dismissed.count && bsearch(&member->row, dismissed.at, dismissed.count, sizeof(int64_t), by_row);
         largest = MAX(largest, member->bytes);
     }
     group.wasted -= largest;
     return group;
 }
 
-static void view_load(View *view, Db *db, Arena *arena) {
+static void view_load(const Call *call, View *view, Db *db) {
+    Arena *arena = call->arena;
     uint32_t stored, count = 0;
-    Member *members = duplicates_members(db, view->collection.id, arena, &stored);
+    Member *members = roster_members(call->engine->roster, db, view->collection.id, arena, &stored);
+    RowList dismissed = duplicates_dismissed(db, view->collection.id, arena);
     for (uint32_t i = 0; i < stored; i++)
         if (selection_has(&view->visible, members[i].row))
             members[count++] = members[i];
@@ -53,7 +62,7 @@ static void view_load(View *view, Db *db, Arena *arena) {
         while (end < count && members[end].group == members[first].group)
             end++;
         if (end - first > 1)
-            *APPEND(arena, view->groups, view->count) = group_of(members + first, end - first);
+            *APPEND(arena, view->groups, view->count) = group_of(members + first, end - first, dismissed);
     }
 }
 
@@ -111,7 +120,7 @@ json_t *duplicates_list(const Call *call, DuplicateListing listing) {
     if (!read_cursor(listing.cursor, &last, call->error) || !view_open(call, listing.filter, &view))
         return NULL;
     Db *db = store_read(call->engine->store);
-    view_load(&view, db, call->arena);
+    view_load(call, &view, db);
     if (view.count > 0)
         qsort(view.groups, view.count, sizeof(Group), most_wasted_first);
     json_t *groups = json_kept(json_array(), call->arena);
@@ -143,7 +152,7 @@ json_t *duplicates_dismiss(const Call *call, const char *id, bool dismissed) {
     if (!view_open(call, NULL, &view))
         return NULL;
     Db *db = store_read(call->engine->store);
-    view_load(&view, db, call->arena);
+    view_load(call, &view, db);
     if (!store_done(db, call->error))
         return NULL;
     for (const Group *group = view.groups; group && group < view.groups + view.count; group++) {
