@@ -93,6 +93,8 @@ def test_the_inverted_file_follows_the_database_whatever_becomes_of_it(start, pr
     [damaged] = folder.iterdir()
     damaged.write_bytes(damaged.read_bytes()[:-1])
     shutil.copy(damaged, folder / "999-0-5-1")
+    database = (server.data / "shapeseek.db").read_bytes()
+    files = shutil.copytree(server.data / "files", server.data.parent / "files")
     server.start()
     collection = server.collection()
     assert source_of_fragment(collection) == ["plane"]
@@ -106,3 +108,9 @@ def test_the_inverted_file_follows_the_database_whatever_becomes_of_it(start, pr
     assert (folder / name).stat().st_size < SEGMENT / 2 * 14_000
     kept = procedural[SEGMENT - 2].read_bytes()
     assert relations(collection.search(kept, mode="part", limit=1)) == {f"s{SEGMENT - 2}": "identical"}
+
+    server.stop()
+    (server.data / "shapeseek.db").write_bytes(database)
+    shutil.copytree(files, server.data / "files", dirs_exist_ok=True)
+    server.start()
+    assert source_of_fragment(server.collection()) == ["plane"], "an older database has shapes that were merged away"

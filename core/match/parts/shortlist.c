@@ -36,8 +36,8 @@ static const Effort USUAL = {.pairs = 96, .tries = 300, .guesses = 6};
 static const Effort THOROUGH = {.pairs = MOST_PAIRS, .tries = 2500, .guesses = MOST_GUESSES};
 
 static const Heat FIRST = {
-    .runners = 200, .runners_a_piece = 8, .most_a_shape = 10, .points = 48, .icp = {0.05f, 0.015f, 4, false}};
-static const Heat SECOND = {.runners = 30,
+    .runners = 200, .runners_a_piece = 8, .most_a_shape = 7, .points = 48, .icp = {0.05f, 0.015f, 4, false}};
+static const Heat SECOND = {.runners = 40,
                             .runners_a_piece = 4,
                             .most_a_shape = LEAD_POSES,
                             .points = 150,
@@ -45,6 +45,7 @@ static const Heat SECOND = {.runners = 30,
 
 static const float NEXT_GUESS = 0.9f;                /* the promise of a guess, against the one before it */
 static const float RESIZED = 0.9f, MIRRORED = 0.98f; /* and of such a pose */
+static const float STANDING_POWER = 0.17f, EXACT_BONUS = 0.2f;
 static const float LEAST_STANDING = 0.03f, LEAST_COMPONENT_STANDING = 0.25f;
 static const float LEAST_PIECE_SIZE = 0.2f, LEAST_RESIZED_SIZE = 0.09f; /* ratios of square roots of areas */
 
@@ -64,24 +65,37 @@ static void rank(Runners runners) {
         qsort(runners.at, runners.count, sizeof *runners.at, by_promise);
 }
 
-/* How many candidates for the same piece have more votes; and the most that any has. */
-static uint32_t rank_of(const Candidate *candidate, Candidates all, float *most) {
+/* How a candidate did in the vote. */
+typedef struct {
+    float standing;
+    bool favourite, outvoted;
+} Place;
+
+static Place place_of(const Candidate *candidate, Candidates all) {
     uint32_t better = 0;
-    *most = candidate->votes;
-    for (const Candidate *other = all.at; other < all.at + all.count; other++)
-        if (other->piece == candidate->piece && other->votes >= candidate->votes && other != candidate) {
-            better += other->votes > candidate->votes || other < candidate;
-            *most = fmaxf(*most, other->votes);
+    float most = 0, most_of_components = 0;
+    for (const Candidate *other = all.at; other < all.at + all.count; other++) {
+        most_of_components = fmaxf(most_of_components, other->piece ? other->votes : 0);
+        if (other->piece == candidate->piece) {
+            better +=
+                other->votes > candidate->votes || (other->votes == candidate->votes && other < candidate);
+            most = fmaxf(most, other->votes);
         }
-    return better;
+    }
+    /* Where one component far outvotes the whole, the whole is only that with its supports or neighbours. */
+    float least = candidate->piece
+                      ? LEAST_COMPONENT_STANDING * most
+                      : fmaxf(LEAST_STANDING * most, LEAST_COMPONENT_STANDING * most_of_components);
+    return (Place){candidate->votes / most, better < (candidate->piece ? 1 : FAVOURITES),
+                   candidate->votes < least};
 }
 
 static void enter(Runner runner, bool favourite, const KeyLadder *ladder, const StoredKeys *stored,
                   Runners *runners, Arena *arena) {
+    bool main_piece = runner.candidate->piece <= 1; /* the whole, or its largest component */
     Guess guesses[MOST_GUESSES];
-    uint32_t count =
-        poses_from_keys(ladder, stored, runner.candidate->shift,
-                        favourite && runner.candidate->piece <= 1 ? THOROUGH : USUAL, guesses, arena);
+    uint32_t count = poses_from_keys(ladder, stored, runner.candidate->shift,
+                                     favourite && main_piece ? THOROUGH : USUAL, guesses, arena);
     float prior = runner.standing;
     for (uint32_t g = 0; g < count; g++) {
         runner.posed = (PosedKeys){stored->keys, stored->vectors.rows, guesses[g].pose};
@@ -109,11 +123,6 @@ static Runners runners_of(Pieces pieces, QueryKeys keys, Candidates candidates, 
         targets[p] = target_of(&pieces.at[p], arena);
         ladders[p] = key_ladder(keys, p, arena);
     }
-    float component_votes =
-        0; /* where a component stands out so, the whole is that and its supports or neighbours */
-    for (uint32_t c = 0; c < candidates.count; c++)
-        component_votes = fmaxf(component_votes, candidates.at[c].piece ? candidates.at[c].votes : 0);
-
     Runners runners = {0};
     StoredKeys stored = {0};
     for (uint32_t c = 0; c < candidates.count; c++) {
@@ -122,19 +131,16 @@ static Runners runners_of(Pieces pieces, QueryKeys keys, Candidates candidates, 
         if (!keypoints || candidate->piece >= pieces.count ||
             (candidate->piece && !sizes_allow(candidate, keypoints, targets)))
             continue;
-        float most;
-        bool favourite = rank_of(candidate, candidates, &most) < (candidate->piece ? 1 : FAVOURITES);
-        if (candidate->piece
-                ? candidate->votes < LEAST_COMPONENT_STANDING * most
-                : candidate->votes < fmaxf(LEAST_STANDING * most, LEAST_COMPONENT_STANDING * component_votes))
+        Place place = place_of(candidate, candidates);
+        if (place.outvoted)
             continue;
         if (keypoints != stored.packed) {
             arena_free(arena, stored.vectors.values);
             stored = keypoints_unpack(keypoints, lexicon, arena);
         }
         Runner runner = {candidate, &targets[candidate->piece], keypoints->scaling,
-                         .standing = candidate->votes / most};
-        enter(runner, favourite, &ladders[candidate->piece], &stored, &runners, arena);
+                         .standing = place.standing};
+        enter(runner, place.favourite, &ladders[candidate->piece], &stored, &runners, arena);
     }
     rank(runners);
     return runners;
@@ -171,7 +177,8 @@ static Runners run(Runners runners, uint32_t pieces, Heat heat) {
         heat.icp.free_scale = runner->candidate->shift != 0;
         runner->seating = target_settle(runner->target, &runner->posed, heat.points, heat.icp);
         /* Plain pieces fit many shapes equally well, and then the votes know best. */
-        runner->promise = runner->seating.fit * sqrtf(sqrtf(runner->standing)) *
+        runner->promise = runner->seating.fit * powf(runner->standing, STANDING_POWER) *
+                          (1 + EXACT_BONUS * fminf(runner->seating.exact, 1)) *
                           (heat.icp.free_scale ? RESIZED : 1) *
                           (pose_mirrors(&runner->posed.pose) ? MIRRORED : 1);
     }
