@@ -130,9 +130,9 @@ static ExitCode eval(const Invocation *invocation) {
     if (option_on(invocation, "json"))
         puts(json_printed(report, invocation->arena));
     else if (set.query_count)
-        print_query_scores(results, plan.depth, stdout);
+        print_query_scores(results, plan.depth);
     else
-        print_class_scores(results, stdout);
+        print_class_scores(results);
     const char *chart = option_text(invocation, "svg");
     return !chart || write_chart(chart, results, set.query_count ? plan.depth : 0, invocation->error)
                ? EXIT_FINE

@@ -4,69 +4,48 @@
 
 #include "core/base/json.h"
 #include "core/rank/retrieval.h"
+#include "server/table.h"
 #include "server/terminal.h"
 
-static double number_at(const json_t *row, const char *key) {
-    return json_number_value(json_object_get(row, key));
-}
-
-static int widest(const json_t *rows, const char *key, int width) {
+static void print_measures(const char *title, const json_t *rows, const char *key) {
     SCOPED_ARENA(arena);
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        int length = g_utf8_strlen(printable(json_text_at(json_array_get(rows, i), key), &arena), -1);
-        width = MAX(width, length);
-    }
-    return width;
-}
-
-static void print_name(const char *name, int width, FILE *out) {
-    SCOPED_ARENA(arena);
-    const char *shown = printable(name, &arena);
-    fprintf(out, "%s%*s", shown, width + 2 - (int)g_utf8_strlen(shown, -1), "");
-}
-
-static void print_measures(const char *title, const json_t *rows, const char *key, int width, FILE *out) {
-    print_name(title, width, out);
-    fputs("queries", out);
+    const char *headings = arena_printf(&arena, "%s\t>queries", title);
     for (int m = 0; m < RETRIEVAL_MEASURES; m++)
-        fprintf(out, "%7s", RETRIEVAL_NAMES[m]);
+        headings = arena_printf(&arena, "%s\t>%s", headings, RETRIEVAL_NAMES[m]);
+    Table table = table_headed(headings, &arena);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        fputc('\n', out);
-        print_name(json_text_at(row, key), width, out);
-        fprintf(out, "%7.0f", number_at(row, "queries"));
+        table_text(&table, json_text_at(row, key));
+        table_number(&table, json_object_get(row, "queries"), "%.0f");
         for (int m = 0; m < RETRIEVAL_MEASURES; m++)
-            fprintf(out, "%7.1f", number_at(row, RETRIEVAL_NAMES[m]));
+            table_number(&table, json_object_get(row, RETRIEVAL_NAMES[m]), "%.1f");
     }
-    fputc('\n', out);
+    table_print(&table);
 }
 
 /* The means come last, where a terminal leaves them in sight. */
-void print_class_scores(const json_t *results, FILE *out) {
-    int width = widest(results, "method", sizeof "overall");
-    width = widest(json_object_get(json_array_get(results, 0), "classes"), "class", width);
+void print_class_scores(const json_t *results) {
     for (size_t i = 0; i < json_array_size(results); i++) {
         const json_t *row = json_array_get(results, i);
-        print_measures(json_text_at(row, "method"), json_object_get(row, "classes"), "class", width, out);
-        fputc('\n', out);
+        print_measures(json_text_at(row, "method"), json_object_get(row, "classes"), "class");
+        putchar('\n');
     }
-    print_measures("overall", results, "method", width, out);
+    print_measures("overall", results, "method");
 }
 
-void print_query_scores(const json_t *results, uint32_t depth, FILE *out) {
-    int method_width = widest(results, "method", sizeof "method"),
-        kind_width = widest(results, "kind", sizeof "kind");
-    g_autofree char *ndcg = g_strdup_printf("NDCG@%u", depth);
-    print_name("method", method_width, out);
-    print_name("kind", kind_width, out);
-    fprintf(out, "queries%11s  source first\n", ndcg);
+void print_query_scores(const json_t *results, uint32_t depth) {
+    SCOPED_ARENA(arena);
+    Table table =
+        table_headed(arena_printf(&arena, "method\tkind\t>queries\t>NDCG@%u\t>source first", depth), &arena);
     for (size_t i = 0; i < json_array_size(results); i++) {
         const json_t *row = json_array_get(results, i);
-        print_name(json_text_at(row, "method"), method_width, out);
-        print_name(json_text_at(row, "kind"), kind_width, out);
-        fprintf(out, "%7.0f%11.1f%14.1f\n", number_at(row, "queries"), number_at(row, "NDCG"),
-                number_at(row, "source_first"));
+        table_text(&table, json_text_at(row, "method"));
+        table_text(&table, json_text_at(row, "kind"));
+        table_number(&table, json_object_get(row, "queries"), "%.0f");
+        table_number(&table, json_object_get(row, "NDCG"), "%.1f");
+        table_number(&table, json_object_get(row, "source_first"), "%.1f");
     }
+    table_print(&table);
 }
 
 /* In pixels. The plot is a square, with the legend to its right. */

@@ -55,8 +55,7 @@ Mesh sample_vase(const float radii[VASE_KNOTS], float height, Arena *arena) {
         widths[inner] = widths[outer] - WALL;
     }
     Sketch sketch = sketch_begin(0, arena);
-    sketch_add(&sketch, part_lathe((Profile){heights, widths, RINGS, .sides = SIDES}, arena),
-               (Placing){0});
+    sketch_add(&sketch, part_lathe((Profile){heights, widths, RINGS, .sides = SIDES}, arena), (Placing){0});
     return sketch_finish(&sketch);
 }
 

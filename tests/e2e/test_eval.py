@@ -117,6 +117,8 @@ def test_queries_are_scored_by_ndcg_and_drawn(boxes, tmp_path):
     third = 1 / math.log2(3)  # the two bricks come first, and all else is relevant
     assert wrong["curve"] == pytest.approx([0, 0, 100 * third / (2 + third), 100 * (third + 0.5) / (2.5 + third)],
                                            abs=0.01)
+    table = run("eval", boxes, "--queries", tmp_path, "--method", "harmonic").stdout.splitlines()
+    assert "NDCG@20" in table[0] and table[1].split() == ["harmonic", "right", "1", "100.0", "100.0"]
     drawing = ElementTree.parse(chart)
     assert [len(line.get("points").split()) for line in drawing.iter(f"{SVG}polyline")] == [4, 4]
     assert "harmonic, <wrong> & more" in [text.text for text in drawing.iter(f"{SVG}text")]
