@@ -73,7 +73,7 @@ Bytes preview_glb(const Model *model, Viewpoint viewpoint, Arena *arena) {
     FileHeader header = {"glTF", 2, sizeof header + sizeof json + json.size + sizeof binary + binary.size};
     uint8_t *file = NEW(arena, uint8_t, header.size), *at = mempcpy(file, &header, sizeof header);
     at = mempcpy(at, &json, sizeof json);
-    memcpy(memset(at, ' ', json.size), text, strlen(text));
+    memcpy(at, arena_printf(arena, "%-*s", (int)json.size, text), json.size); /* padded with spaces */
     at = mempcpy(at + json.size, &binary, sizeof binary);
     at = mempcpy(at, mesh->points, point_bytes);
     for (uint32_t f = 0; f < mesh->face_count; f++)

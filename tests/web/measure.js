@@ -1,11 +1,10 @@
 /**
  * node tests/web/measure.js URL...: what it costs the browser to open and to scroll the shapes at each address, such
- * as http://localhost:7373/#/c/default. Times are CPU time of the page's thread, and the median of the rounds.
+ * as http://localhost:7373/#/c/default. Times are CPU time of the page's thread.
  */
 import { execSync } from 'node:child_process';
 import { chromium } from '@playwright/test';
 
-const ROUNDS = 3;
 const SCROLLS = 30;
 const STEP = 120; // pixels: a notch of the wheel
 
@@ -60,10 +59,5 @@ async function measure(browser, url) {
 
 const executablePath = process.env.CHROMIUM ?? execSync('command -v chromium').toString().trim();
 const browser = await chromium.launch({ executablePath });
-for (const url of process.argv.slice(2)) {
-  const rows = [];
-  while (rows.length < ROUNDS) rows.push(await measure(browser, url));
-  const median = (name) => rows.map((row) => row[name]).sort((a, b) => a - b)[ROUNDS >> 1];
-  console.log(url, Object.fromEntries(Object.keys(rows[0]).map((name) => [name, +median(name).toFixed(1)])));
-}
+for (const url of process.argv.slice(2)) console.log(url, await measure(browser, url));
 await browser.close();

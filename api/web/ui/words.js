@@ -76,7 +76,7 @@ export const RELATIONS = {
 /** How the result differs in hand and size. @param {Match} match */
 export const traits = ({ mirrored, scale }) => [
   ...(mirrored ? ['Mirrored'] : []),
-  ...(scale === 1 ? [] : [`${measure(scale)} × the size`]),
+  ...(scale === 1 ? [] : [`Size × ${measure(scale)}`]),
 ];
 
 /** Whether only a piece is shared. @param {Match} match */
