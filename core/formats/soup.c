@@ -61,9 +61,52 @@ bool find_centre(const Bounds *bounds, double unit, double centre[3], Error *err
     return true;
 }
 
+/* Faces that the clean-up dropped may have drawn the centre away from those that it kept. */
+static void recentre(Model *model) {
+    Mesh *mesh = &model->mesh;
+    Vec3 low = mesh->points[0], high = low;
+    for (uint32_t p = 1; p < mesh->point_count; p++) {
+        low = vec3_min(low, mesh->points[p]);
+        high = vec3_max(high, mesh->points[p]);
+    }
+    for (int i = 0; i < 3; i++) {
+        /* Only where the points are within a factor of two of the middle, so that the move is exact. */
+        float middle = (low.at[i] + high.at[i]) / 2;
+        if (fabsf(middle) <= high.at[i] - low.at[i])
+            continue;
+        model->origin[i] += middle;
+        for (uint32_t p = 0; p < mesh->point_count; p++)
+            mesh->points[p].at[i] -= middle;
+    }
+}
+
 bool finish_model(Mesh mesh, const double centre[3], double unit, Model *out, Error *error) {
+    if (!mesh.face_count)
+        return fail_without_area(error);
     *out = (Model){.mesh = mesh, .origin = {centre[0] * unit, centre[1] * unit, centre[2] * unit}};
-    return mesh.face_count > 0 || fail_without_area(error);
+    recentre(out);
+    return true;
+}
+
+/* A stray face without area, as at the origin of a surveyed site, must not cost the rest its precision.
+ * Returns which points the other faces use. */
+static bool *drop_flat_faces(Soup *soup) {
+    bool *used = NEW(soup->arena, bool, soup->point_count);
+    uint32_t count = 0;
+    for (uint32_t f = 0; f < soup->face_count; f++) {
+        Face face = soup->faces[f];
+        const double *a = soup->points[face.corner[0]].at, *b = soup->points[face.corner[1]].at,
+                     *c = soup->points[face.corner[2]].at;
+        bool has_area = false;
+        for (int u = 0, v = 2; u < 3 && !has_area; v = u++)
+            has_area = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]) != 0;
+        if (!has_area)
+            continue;
+        used[face.corner[0]] = used[face.corner[1]] = used[face.corner[2]] = true;
+        soup->faces[count++] = face;
+    }
+    soup->face_count = count;
+    return used;
 }
 
 /* A point that no face uses may be anywhere, or not a number: scanners mark holes so. */
@@ -104,14 +147,12 @@ bool soup_finish(Soup *soup, double unit, Model *out) {
     if (!soup->face_count)
         return FAIL(soup->error, ERROR_MESH_EMPTY, "the model is empty: it has no triangles");
 
-    bool *used = NEW(soup->arena, bool, soup->point_count);
-    for (uint32_t f = 0; f < soup->face_count; f++)
-        for (int k = 0; k < 3; k++)
-            used[soup->faces[f].corner[k]] = true;
+    if (!soup_triangulate(soup))
+        return false;
+    bool *used = drop_flat_faces(soup);
     Bounds bounds;
     double centre[3];
-    if (!bound_used_points(soup, used, &bounds) || !find_centre(&bounds, unit, centre, soup->error) ||
-        !soup_triangulate(soup))
+    if (!bound_used_points(soup, used, &bounds) || !find_centre(&bounds, unit, centre, soup->error))
         return false;
 
     Mesh raw = {narrow_points(soup, used, centre, unit), soup->faces, soup->point_count, soup->face_count};

@@ -211,6 +211,19 @@ TEST(a_comb_and_a_frame_are_cut_into_their_own_area) {
     assert_near(mesh_area(&mesh), 8, 1e-6);
 }
 
+TEST(a_stray_face_without_area_moves_nothing) {
+    SCOPED_ARENA(arena);
+    const char *site = "v 0 0 0\nv 4000000.1 0 0\nv 4000000.2 0 0\nv 4000000.1 0.3 0\nf 1 1 1\nf 2 3 4\n";
+    Model model = read_well(bytes_of_text(site), &arena).model;
+    assert_measures(&model.mesh, 1, 0.015, vec3(0.1f, 0.3f, 0));
+
+    Bytes file = file_bytes(CASES, "stl-binary.stl", &arena);
+    for (int corner = 0; corner < 3; corner++)
+        memcpy((uint8_t *)file.data + 96 + 12 * corner, &(Vec3){{1024, 0, 0}}, sizeof(Vec3));
+    model = read_well(file, &arena).model;
+    assert_near(fabsf(model.mesh.points[0].x), 0.5, 1e-4);
+}
+
 TEST(a_binary_stl_with_a_forgotten_count_is_read_whole) {
     SCOPED_ARENA(arena);
     Bytes file = file_bytes(CASES, "stl-binary.stl", &arena);
@@ -245,5 +258,6 @@ RUN_TESTS(cmocka_unit_test(files_as_real_tools_write_them_read_right),
           cmocka_unit_test(a_written_ply_keeps_its_place_however_far_out),
           cmocka_unit_test(numbers_agree_with_the_c_library),
           cmocka_unit_test(a_comb_and_a_frame_are_cut_into_their_own_area),
+          cmocka_unit_test(a_stray_face_without_area_moves_nothing),
           cmocka_unit_test(a_binary_stl_with_a_forgotten_count_is_read_whole),
           cmocka_unit_test(a_part_in_another_file_is_told_as_missing))
