@@ -23,7 +23,7 @@
 
 #define GROWN "grown-"
 
-enum { NEIGHBOURS = 10, STRAYS = 3, SHAPES_AN_OWNER = 20, SHAPES_A_PAIR = 20, SHAPES_A_COMMIT = 50000 };
+enum { NEIGHBOURS = 10, STRAYS = 3, SHAPES_AN_OWNER = 20, SHAPES_A_PAIR = 20 };
 static const float STRAY_SPREAD = 0.4f;
 
 typedef struct {
@@ -173,37 +173,29 @@ static void pair_up(Db *db, int64_t collection, Arena *arena) {
     }
 }
 
-static void commit(Db *db) {
-    Error error;
-    if (!store_commit(db, &error))
-        errx(EXIT_FAILURE, "%s", error.message);
-}
-
 int main(int argc, char **argv) {
     if (argc != 5)
         errx(EXIT_FAILURE, "usage: bench-grow DATA COLLECTION SHAPES all|auto");
     SCOPED_ARENA(arena);
     Error error;
-    Store *store = store_open(argv[1], 0, &error);
-    if (!store)
+    if (store_lock_folder(argv[1], &error) < 0)
         errx(EXIT_FAILURE, "%s", error.message);
+    /* Not through a Store: inside its savepoints, the time of a transaction grows with the square of its
+     * size. */
+    Db *db = db_open(arena_printf(&arena, "%s/" DATABASE_FILE, argv[1]), true);
+    db_script(db, "PRAGMA journal_mode = OFF; PRAGMA cache_size = -1000000; PRAGMA foreign_keys = ON; BEGIN");
     Nursery nursery = {.copied = g_str_equal(argv[4], "all") ? ALL_METHODS : AUTO_METHODS};
-    Db *db = store_write(store);
-    db_script(db, "PRAGMA cache_size = -1000000");
     if (!collection_load(db, argv[2], &arena, &nursery.collection))
-        commit(db);
+        errx(EXIT_FAILURE, "%s", db->error.message);
     RowList rows = shapes_by_id(db, nursery.collection.id, &arena);
     nursery.random = (Random){rows.count};
     load_parents(&nursery, db, rows, &arena);
     find_neighbours(&nursery, &arena);
-    for (uint32_t number = rows.count, wanted = tool_number(argv[3]); number < wanted; number++) {
+    for (uint32_t number = rows.count, wanted = tool_number(argv[3]); number < wanted; number++)
         add_child(&nursery, db, number);
-        if (number % SHAPES_A_COMMIT == 0) {
-            commit(db);
-            db = store_write(store);
-        }
-    }
     pair_up(db, nursery.collection.id, &arena);
-    commit(db);
-    store_close(store);
+    db_script(db, "COMMIT");
+    if (db->error.code)
+        errx(EXIT_FAILURE, "%s", db->error.message);
+    db_close(db);
 }

@@ -113,7 +113,7 @@ class Server:
         before = -1.0
         while (now := self.cpu_seconds()) > before + 0.002 or self.get("")["pending"]:
             before = now
-            time.sleep(1.5)
+            time.sleep(3)
 
     def cost(self, request: Callable[[int], object], times: int) -> Cost:
         """Calls it with each number below `times`."""
