@@ -278,12 +278,13 @@ static bool store_groups(const Grouping *grouping) {
     duplicates_begin(db, grouping->collection.id);
     for (uint32_t i = 0; i < grouping->queued; i++) {
         const Entry *leader = grouping->queue[i];
+        int64_t group = leader->first->row;
         for (const Entry *member = leader->first; member; member = member->next) {
             const Match *match = member->content->match;
             const Entry *twin = match && match->relation != RELATION_IDENTICAL ? member->content : leader;
-            duplicates_add(db, grouping->collection.id, leader->first->row, member->row, twin->row, match);
+            duplicates_add(db, grouping->collection.id, group, member->row, twin->row, match);
         }
-        duplicates_relate(db, grouping->collection.id, leader->first->row, leader->relatives);
+        duplicates_relate(db, grouping->collection.id, group, leader->relatives);
     }
     return store_commit(db, grouping->run->call.error);
 }
