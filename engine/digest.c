@@ -15,11 +15,11 @@ typedef struct {
 
 typedef struct {
     ReadOptions options;
-    bool measured;
+    bool with_extent;
 } ReadOrder;
 
-static void put_piece(Work *work, const char *name, uint32_t count, const Model *model, bool measured) {
-    Measures measures = measured ? mesh_measure(&model->mesh, work->arena) : (Measures){0};
+static void put_piece(Work *work, const char *name, uint32_t count, const Model *model, bool with_extent) {
+    Measures measures = (with_extent ? mesh_measure : mesh_measure_quickly)(&model->mesh, work->arena);
     Model working = working_model(model, work->arena);
     PARCEL_PUT(&work->out, PieceHeading, {count, measures, working.error});
     parcel_put_text(&work->out, name);
@@ -37,10 +37,10 @@ bool job_read(Work *work, Error *error) {
         return false;
     parcel_put_text(&work->out, reading.format);
     parcel_put_text(&work->out, reading.warning);
-    put_piece(work, NULL, 1, &reading.model, order.measured);
+    put_piece(work, NULL, 1, &reading.model, order.with_extent);
     for (uint32_t i = 0; i < reading.part_count; i++)
         put_piece(work, reading.parts[i].name, reading.parts[i].count, &reading.parts[i].model,
-                  order.measured);
+                  order.with_extent);
     return true;
 }
 
@@ -75,9 +75,9 @@ bool digest_file(Ticket ticket, int fd, ReadOptions options, Arena *arena, Diges
     return digest(ticket, fd, (ReadOrder){options, true}, arena, out, error);
 }
 
-bool digest_query(Ticket ticket, int fd, double unit, bool measured, Arena *arena, Digest *out,
+bool digest_query(Ticket ticket, int fd, double unit, bool with_extent, Arena *arena, Digest *out,
                   Error *error) {
-    return digest(ticket, fd, (ReadOrder){{.unit = unit}, measured}, arena, out, error);
+    return digest(ticket, fd, (ReadOrder){{.unit = unit}, with_extent}, arena, out, error);
 }
 
 bool geometry_load(Ticket ticket, Store *store, const Shape *shape, bool original, Arena *arena,

@@ -31,8 +31,9 @@ typedef struct {
 
 bool digest_file(Ticket ticket, int fd, ReadOptions options, Arena *arena, Digest *out, Error *error);
 
-/* Leaves the measures zero unless they are asked for: they cost more than the reading. */
-bool digest_query(Ticket ticket, int fd, double unit, bool measured, Arena *arena, Digest *out, Error *error);
+/* Leaves the extent zero unless it is asked for: it costs more than the reading. */
+bool digest_query(Ticket ticket, int fd, double unit, bool with_extent, Arena *arena, Digest *out,
+                  Error *error);
 
 /* A stored shape's. With `original`, it has the upload too, where that is kept and says more. */
 bool geometry_load(Ticket ticket, Store *store, const Shape *shape, bool original, Arena *arena,

@@ -123,11 +123,11 @@ json_t *search_by_shape(const Call *call, const char *id, const SearchOptions *o
 
 json_t *search_by_file(const Call *call, const Spool *file, double unit, const SearchOptions *options) {
     Search query = {.call = call, .options = options};
-    bool measured = options->mode == MODE_COPY || options->sized;
+    bool with_extent = options->mode == MODE_COPY || options->sized;
     Digest digest;
     if (!collection_open(call, &query.collection) ||
         !mode_is_offered(&query.collection, options->mode, call->error) ||
-        !digest_query(call->ticket, file->fd, unit, measured, call->arena, &digest, call->error))
+        !digest_query(call->ticket, file->fd, unit, with_extent, call->arena, &digest, call->error))
         return NULL;
     query.geometry = digest.pieces[0].geometry;
     query.shape = (Shape){.sha256 = file->sha256.hex,

@@ -5,6 +5,7 @@
 #include "engine/search.h"
 #include "storage/signatures.h"
 
+enum { MOST_TWINS = 32 }; /* the most similar candidates, whose measures are looked at */
 enum { MOST_TAILS = 20 }; /* of LARGEST_LIMIT shapes each, where `distinct` passes over many */
 
 typedef struct {
@@ -75,6 +76,26 @@ static void rank_tail(Search *search, Db *db, const Code *code, float ceiling) {
     }
 }
 
+static int by_falling_similarity(const void *first, const void *second) {
+    const Scored *a = first, *b = second;
+    return by_falling_score(&(Scored){a->row, a->similarity, 0}, &(Scored){b->row, b->similarity, 0});
+}
+
+/* Nothing tells `views` how to turn a gear of 37 teeth or a coarse sphere, so a turned copy may look less
+ * like the query than a sibling does. Its measures give it away. */
+static void put_twins_first(const Search *search, Db *db, Scored *scored, uint32_t count) {
+    SCOPED_ARENA(arena);
+    float top = 0;
+    for (uint32_t i = 0; i < count; i++)
+        top = fmaxf(top, scored[i].score);
+    qsort(scored, count, sizeof *scored, by_falling_similarity);
+    Shape shape;
+    for (uint32_t i = 0; i < count && i < MOST_TWINS; i++)
+        if (shapes_at(db, scored[i].row, &arena, &shape) &&
+            measures_agree(&search->shape.measures, &shape.measures))
+            scored[i].score = top + (1 - top) * scored[i].similarity;
+}
+
 static void rank_by_auto(Search *search, Db *db, Arena *arena) {
     Code code = code_of(&search->signatures);
     RowList rows = selection_candidates(&search->allowed, &code, arena).rows;
@@ -86,6 +107,7 @@ static void rank_by_auto(Search *search, Db *db, Arena *arena) {
     auto_rerank(&search->signatures, signatures, rows.count, scores, arena);
     for (uint32_t i = 0; i < rows.count; i++)
         scored[i].score = scores[i];
+    put_twins_first(search, db, scored, rows.count);
     if (offer_all(search, db, scored, rows.count))
         rank_tail(search, db, &code, scored[rows.count - 1].score);
 }

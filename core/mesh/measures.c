@@ -97,18 +97,33 @@ static double signed_volume(const Mesh *mesh, float radius, Arena *arena) {
     return volume;
 }
 
-Measures mesh_measure(const Mesh *mesh, Arena *arena) {
+static Measures measure(const Mesh *mesh, bool with_extent, Arena *arena) {
     ArenaMark scratch = arena_mark(arena);
     Moments moments = mesh_moments(mesh);
     Measures measures = {.vertices = mesh->point_count,
                          .triangles = mesh->face_count,
                          .area = moments.area,
                          .volume = fabs(signed_volume(mesh, moments.radius, arena))};
-    Vec3 size = mesh_size(mesh), extent = mesh_extent(mesh, &moments, arena);
+    Vec3 size = mesh_size(mesh), extent = with_extent ? mesh_extent(mesh, &moments, arena) : (Vec3){0};
     for (int i = 0; i < 3; i++) {
         measures.size[i] = size.at[i];
         measures.extent[i] = extent.at[i];
     }
     arena_release(arena, scratch);
     return measures;
+}
+
+Measures mesh_measure(const Mesh *mesh, Arena *arena) {
+    return measure(mesh, true, arena);
+}
+
+Measures mesh_measure_quickly(const Mesh *mesh, Arena *arena) {
+    return measure(mesh, false, arena);
+}
+
+bool measures_agree(const Measures *a, const Measures *b) {
+    static const double ROUNDING = 2e-5;
+    double areas = a->area / b->area;
+    return a->triangles == b->triangles && a->vertices == b->vertices &&
+           fabs((isnan(a->volume) ? areas : a->volume / b->volume / pow(areas, 1.5)) - 1) <= ROUNDING;
 }

@@ -12,3 +12,9 @@ typedef struct {
 } Measures;
 
 Measures mesh_measure(const Mesh *mesh, Arena *arena);
+
+/* Leaves `extent` zero, which costs more than all the rest. */
+Measures mesh_measure_quickly(const Mesh *mesh, Arena *arena);
+
+/* Whether they could be of one mesh, moved or mirrored, and if it is closed, scaled. */
+bool measures_agree(const Measures *a, const Measures *b);

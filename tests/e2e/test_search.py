@@ -1,10 +1,11 @@
 """Ranking, training and a collection's settings."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness import PATIENCE, SAMPLES, error_of
-from meshes import box, sample
+from meshes import box, sample, stl
 
 METHODS = ["auto", "spectral", "spectral-standard", "spectral-spatial", "harmonic", "harmonic-abs", "views",
            "intrinsic"]
@@ -137,3 +138,24 @@ def test_a_file_that_helpers_describe_together_gets_the_signature_of_its_upload(
     for name in ("chair.stl", "gear-16.stl", "plane.stl"):
         stored = samples.similar(name, method="views", limit=1000)
         assert samples.search(sample(name), method="views", filter=f"id != {name}", limit=1000) == stored
+
+
+def toothed_wheel(teeth, turn):
+    """A closed prism, turned about its own axis and then tilted."""
+    def corner(k, z):
+        radius, angle = 20 + 1.5 * (k // 2 % 2), turn + math.tau * (k % (4 * teeth)) / (4 * teeth)
+        return place(radius * math.cos(angle), radius * math.sin(angle), z)
+
+    def place(x, y, z):
+        return x, y * math.cos(turn) - z * math.sin(turn), y * math.sin(turn) + z * math.cos(turn)
+
+    return stl(triangle for k in range(4 * teeth) for triangle in (
+        (corner(k, 0), corner(k + 1, 0), corner(k + 1, 6)), (corner(k, 0), corner(k + 1, 6), corner(k, 6)),
+        (place(0, 0, 0), corner(k + 1, 0), corner(k, 0)), (place(0, 0, 6), corner(k, 6), corner(k + 1, 6))))
+
+
+def test_a_turned_copy_comes_before_siblings_that_look_the_same(collection):
+    collection.configure(methods=["views"], modes=["similar"])
+    for teeth in range(34, 41):
+        collection.put(f"{teeth}", toothed_wheel(teeth, 0))
+    assert [collection.search(toothed_wheel(teeth, teeth))[0]["id"] for teeth in range(34, 41)] == collection.ids()
