@@ -9,7 +9,9 @@
 typedef struct {
     XML_Parser parser;
     XmlVisitor visitor;
+    Arena *arena;
     Error *error;
+    const XmlElement *element;
     int depth;
     size_t tag_end; /* of the latest start tag, among the bytes that expat has seen */
     bool stopped;
@@ -34,16 +36,23 @@ static void stop(Parse *parse) {
     XML_StopParser(parse->parser, XML_FALSE);
 }
 
+/* A spent budget must not jump out through expat, which would then refuse to be freed. */
+static bool visit(void *context, __attribute__((unused)) Arena *arena, Error *error) {
+    const Parse *parse = context;
+    return parse->visitor.visit(parse->visitor.context, parse->element, error);
+}
+
 static void on_start(void *data, const char *name, const char **attributes) {
     Parse *parse = data;
     XmlElement element = {local_name(name), attributes, parse->depth++};
+    parse->element = &element;
     parse->tag_end = XML_GetCurrentByteIndex(parse->parser) + XML_GetCurrentByteCount(parse->parser);
     if (element.depth == MOST_XML_DEPTH)
         error_set(parse->error, ERROR_MESH_TOO_LARGE, "elements are nested deeper than the limit of %d",
                   MOST_XML_DEPTH);
-    if (element.depth == MOST_XML_DEPTH ||
-        !parse->visitor.visit(parse->visitor.context, &element, parse->error))
+    if (element.depth == MOST_XML_DEPTH || !arena_try(parse->arena, visit, parse, parse->error))
         stop(parse);
+    parse->element = NULL;
 }
 
 static void on_end(void *data, __attribute__((unused)) const char *name) {
@@ -102,7 +111,8 @@ bool xml_parse(Bytes file, const char *file_name, XmlVisitor visitor, Arena *are
      * escape. */
     XML_Parser *holder = NEW(arena, XML_Parser, 1);
     arena_defer(arena, free_parser, holder);
-    Parse parse = {.parser = *holder = XML_ParserCreate(NULL), .visitor = visitor, .error = error};
+    Parse parse = {
+        .parser = *holder = XML_ParserCreate(NULL), .visitor = visitor, .arena = arena, .error = error};
     if (!parse.parser)
         arena_exhausted(arena);
     XML_SetUserData(parse.parser, &parse);
