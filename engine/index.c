@@ -5,7 +5,11 @@
 #include "storage/collections.h"
 #include "storage/signatures.h"
 
-enum { EMPTY_SLOTS_BORNE = 1024 };
+enum {
+    EMPTY_SLOTS_BORNE = 1024,
+    FETCHERS = 16,
+    ROWS_A_FETCH = 8192,
+};
 
 typedef struct {
     Code code;
@@ -110,6 +114,28 @@ static Index *index_new(Store *store, int64_t collection) {
     return index;
 }
 
+typedef struct {
+    const Index *index;
+    RowSpan span;
+} Fetch;
+
+static bool fetch_some(void *context, uint32_t step, Arena *arena, Error *error) {
+    (void)arena;
+    const Fetch *fetch = context;
+    Db *db = store_read(fetch->index->store);
+    entries_fetch(db, fetch->index->collection,
+                  (RowSpan){fetch->span.first + (int64_t)step * ROWS_A_FETCH, ROWS_A_FETCH});
+    return store_done(db, error);
+}
+
+/* The entries' pages lie scattered among those of the signatures. Where the system has not cached them, the
+ * disk delivers them several times faster to many readers than to one. */
+static void load(Index *index, Db *db) {
+    Fetch fetch = {index, entries_span(db, index->collection)};
+    parallel_each(fetch.span.size / ROWS_A_FETCH, FETCHERS, fetch_some, &fetch, NULL, &(Error){0});
+    entries_each(db, index->collection, apply, index);
+}
+
 /* The caller holds the place's lock, so nobody else writes to its index. */
 static bool catch_up(Store *store, Place *place, Error *error) {
     Index *index = place->index;
@@ -124,7 +150,7 @@ static bool catch_up(Store *store, Place *place, Error *error) {
         index = index_new(store, place->collection);
     pthread_rwlock_wrlock(&index->lock);
     if (afresh)
-        entries_each(db, place->collection, apply, index);
+        load(index, db);
     else
         entries_changed(db, place->collection, index->serial, apply, index);
     bool done = store_done(db, error);

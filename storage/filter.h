@@ -50,7 +50,7 @@ struct Filter {
     const char *field; /* a column, or a path in the metadata */
     Literal *values;
     uint32_t value_count;
-    const char *text; /* at the root: as it was written */
+    const char *text; /* at the root, and in the operands of OR: as it was written */
 };
 
 /* NULL on failure, with a message that points at the place. */
@@ -62,16 +62,14 @@ const char *time_parse(const char *text, Arena *arena);
 /* A NULL filter passes every shape. */
 bool filter_passes(Db *db, const Filter *filter, int64_t row);
 
-/* A bit for each of the rows from `first` on. */
 typedef struct {
-    int64_t first;
-    uint64_t size;
-    const uint64_t *bits;
+    RowSpan span;
+    const uint64_t *bits; /* one for each of its rows */
 } RowSet;
 
 static inline bool row_set_has(const RowSet *set, int64_t row) {
-    uint64_t place = row - set->first;
-    return place < set->size && set->bits[place / 64] >> place % 64 & 1;
+    uint64_t place = row - set->span.first;
+    return place < set->span.size && set->bits[place / 64] >> place % 64 & 1;
 }
 
 /* Tells which of a collection's rows pass, and nothing about other rows. `shapes` is about how many it has.

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "storage/filter_sql.h"
+#include "storage/signatures.h"
 
 enum {
     STEPS_A_LOOKUP = 32, /* that a walk takes in the time of looking one row up */
@@ -16,7 +17,7 @@ typedef struct {
     Db *db;
     int64_t collection;
     uint32_t shapes; /* about how many it has */
-    RowSet span;     /* without bits */
+    RowSpan span;
 } Sieve;
 
 static size_t words_in(const Sieve *sieve) {
@@ -158,10 +159,8 @@ static void narrow(const Sieve *sieve, const Filter *filter, uint64_t *bits) {
 }
 
 RowSet filter_rows(Db *db, const Filter *filter, int64_t collection, uint32_t shapes, Arena *arena) {
-    int64_t first = INTEGER_OF(db, "SELECT min(shape) FROM entries WHERE collection = ?", INT(collection));
-    int64_t last = INTEGER_OF(db, "SELECT max(shape) FROM entries WHERE collection = ?", INT(collection));
-    Sieve sieve = {db, collection, shapes, {first, last + 1 - first, NULL}};
+    Sieve sieve = {db, collection, shapes, entries_span(db, collection)};
     uint64_t *bits = NEW_UNSET(arena, uint64_t, words_in(&sieve));
     narrow(&sieve, filter, memset(bits, 0xff, words_in(&sieve) * sizeof *bits));
-    return (RowSet){sieve.span.first, sieve.span.size, bits};
+    return (RowSet){sieve.span, bits};
 }

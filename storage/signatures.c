@@ -38,6 +38,17 @@ void entries_put(Db *db, int64_t collection, int64_t shape, Bytes entry) {
     EXECUTE(db, "INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", INT(collection), INT(shape), BLOB(entry));
 }
 
+RowSpan entries_span(Db *db, int64_t collection) {
+    int64_t first = INTEGER_OF(db, "SELECT min(shape) FROM entries WHERE collection = ?", INT(collection));
+    int64_t last = INTEGER_OF(db, "SELECT max(shape) FROM entries WHERE collection = ?", INT(collection));
+    return (RowSpan){first, last + 1 - first};
+}
+
+void entries_fetch(Db *db, int64_t collection, RowSpan span) {
+    EXECUTE(db, "SELECT count(*) FROM entries WHERE collection = ?1 AND shape >= ?2 AND shape < ?2 + ?3",
+            INT(collection), INT(span.first), INT(span.size));
+}
+
 void entries_each(Db *db, int64_t collection, ShapeVisitor *visit, void *context) {
     visit_rows(
         QUERY(db, "SELECT shape, bytes FROM entries WHERE collection = ? ORDER BY shape", INT(collection)),

@@ -17,6 +17,12 @@ void signatures_each(Db *db, int64_t codebook, int64_t after, uint32_t limit, Sh
 
 void entries_put(Db *db, int64_t collection, int64_t shape, Bytes entry);
 
+/* Holds all of a collection's rows, and may hold others between them. */
+RowSpan entries_span(Db *db, int64_t collection);
+
+/* Brings some into the system's cache. */
+void entries_fetch(Db *db, int64_t collection, RowSpan span);
+
 /* Visits every entry, by rising row. */
 void entries_each(Db *db, int64_t collection, ShapeVisitor *visit, void *context);
 

@@ -20,6 +20,12 @@ typedef struct {
     uint32_t count;
 } RowList;
 
+/* The rows from `first` on. */
+typedef struct {
+    int64_t first;
+    uint64_t size;
+} RowSpan;
+
 /* Makes the folder where there is none, and brings an older schema up to date. Uploads are refused when they
  * would leave less than `reserve` bytes free. NULL on failure, as when another process holds the folder. */
 Store *store_open(const char *folder, uint64_t reserve, Error *error);
