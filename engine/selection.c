@@ -8,6 +8,8 @@
 /* A flat shape's thinnest side is rounding noise: sides may always differ by this share of the longest. */
 static const double SIZE_NOISE = 1e-4;
 
+enum { MOST_KEPT_APART = 4 }; /* operands of one OR */
+
 static void unlock(Index **index) {
     pthread_rwlock_unlock(&(*index)->lock);
 }
@@ -104,9 +106,7 @@ static void mark_all(const Selection *selection, KeptFilter *passed, RowSet rows
 }
 
 /* The database answers a filter once. After that it is asked only about the shapes that have changed. */
-bool selection_filter(Selection *selection, const Filter *filter, Error *error) {
-    if (!filter)
-        return true;
+static bool add_passing(const Selection *selection, const Filter *filter, uint64_t *bits, Error *error) {
     SCOPED_ARENA(arena);
     Index *index = selection->index;
     KeptFilter now = state_of(selection), passed = recall(index, filter->text, now.slots, &arena);
@@ -123,7 +123,25 @@ bool selection_filter(Selection *selection, const Filter *filter, Error *error) 
         remember(index, filter->text, passed);
     }
     for (uint32_t word = 0; word < words_for(selection->slots); word++)
-        selection->bits[word] &= passed.bits[word];
+        bits[word] |= passed.bits[word];
+    return true;
+}
+
+/* The operands of a short OR are kept apart, so that all users' "public OR mine" share the costly half. */
+bool selection_filter(Selection *selection, const Filter *filter, Error *error) {
+    if (!filter)
+        return true;
+    SCOPED_ARENA(arena);
+    uint64_t *passed = NEW(&arena, uint64_t, words_for(selection->slots));
+    uint32_t operands = 0;
+    for (const Filter *operand = filter->first; operand; operand = operand->next)
+        operands++;
+    bool apart = filter->kind == FILTER_OR && operands <= MOST_KEPT_APART;
+    for (const Filter *each = apart ? filter->first : filter; each; each = each->next)
+        if (!add_passing(selection, each, passed, error))
+            return false;
+    for (uint32_t word = 0; word < words_for(selection->slots); word++)
+        selection->bits[word] &= passed[word];
     return true;
 }
 

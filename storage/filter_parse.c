@@ -258,7 +258,10 @@ static Filter *take_single(Parser *parser) {
 static Filter *take_chain(Parser *parser, FilterKind kind) {
     Filter *first = NULL, *last = NULL;
     do {
+        const char *start = parser->at;
         Filter *operand = kind == FILTER_OR ? take_chain(parser, FILTER_AND) : take_single(parser);
+        if (kind == FILTER_OR && !parser->error.code)
+            operand->text = g_strchomp(arena_printf(parser->arena, "%.*s", (int)(parser->at - start), start));
         if (last)
             last->next = operand;
         else

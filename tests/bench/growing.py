@@ -20,6 +20,7 @@ FILTERS = {
     "one public owner": "metadata.public = true AND metadata.owner = user-7",
     "4%": "metadata.year = 2020",
     "half": "metadata.public = true",
+    "half, or one owner": "metadata.public = true OR metadata.owner = user-7",
     "a measure": "triangles < 3000",
 }
 SPELLINGS = itertools.count(1)
@@ -76,7 +77,7 @@ def get(path: str, unseen: bool = False, **parameters: object) -> Callable[[Serv
     """The server keeps a filter's result under its exact text, so other blanks make it `unseen`."""
     def send(server: Server, _: int) -> bytes:
         blanks = f"{next(SPELLINGS):b}".replace("0", " ").replace("1", "\t")
-        changes = {"filter": f"{parameters['filter']}{blanks}"} if unseen else {}
+        changes = {"filter": f" {blanks}".join(str(parameters["filter"]).rsplit(" ", 1))} if unseen else {}
         return server.send("GET", path, None, **parameters | changes)
     return send
 
@@ -89,7 +90,7 @@ def lookups(ids: list[str], strangers: list[Path]) -> Iterator[Request]:
     yield Request("delete", lambda server, n: server.send("DELETE", f"shapes/new{n}"))
     yield Request("get", lambda server, n: server.send("GET", f"shapes/{ids[n]}"))
     yield Request("download", lambda server, n: server.send("GET", f"shapes/{ids[n]}/file"))
-    yield Request("compare", lambda server, n: server.send("GET", f"shapes/{ids[n]}/compare/{ids[n - 1]}"), 8)
+    yield Request("compare", lambda server, n: server.send("GET", f"shapes/{ids[n]}/compare/{ids[n - 1]}"), 4)
     yield Request("collection", get(""))
     yield Request("page of tasks", get("/v1/tasks", collection=COLLECTION, limit=50))
     yield Request("metrics", get("/metrics"))
