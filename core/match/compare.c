@@ -21,6 +21,16 @@ static double changed_area(const Regions *regions, Side side) {
     return area;
 }
 
+/* The verdict has tolerances of its own, and must claim no more than this comparison shows. */
+static Relation relation_shown(const Comparison *comparison) {
+    const Match *match = &comparison->match;
+    if (match->relation != RELATION_COPY && match->relation != RELATION_VARIANT)
+        return match->relation;
+    if (fminf(match->coverage.query, match->coverage.result) < VARIANT_COVERAGE)
+        return RELATION_NONE;
+    return comparison->regions.count > 0 ? RELATION_VARIANT : match->relation;
+}
+
 Comparison compare_models(const Model *before, const Model *after, CompareOptions options, Arena *arena) {
     ArenaMark mark = arena_mark(arena);
     Specimen first = specimen_of(before, arena), second = specimen_of(after, arena);
@@ -39,6 +49,7 @@ Comparison compare_models(const Model *before, const Model *after, CompareOption
     comparison.match.coverage = (Coverage){
         fmax(0, 1 - changed_area(&comparison.regions, BEFORE) / (scale * scale * first.moments.area)),
         fmax(0, 1 - changed_area(&comparison.regions, AFTER) / second.moments.area)};
+    comparison.match.relation = relation_shown(&comparison);
     return comparison;
 }
 

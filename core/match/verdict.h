@@ -4,6 +4,8 @@
 #include "core/match/match.h"
 #include "core/match/specimen.h"
 
+#define VARIANT_COVERAGE 0.7f /* the least, of both surfaces */
+
 typedef enum {
     ALIGN_SCALED, /* turned, moved, mirrored and resized */
     ALIGN_RIGID,  /* turned, moved and mirrored */

@@ -78,7 +78,24 @@ TEST(the_reply_is_bounded_where_everything_differs) {
     assert_true(json_dumpb(reply, NULL, 0, JSON_COMPACT) < 2000000);
 }
 
-RUN_TESTS(cmocka_unit_test(an_m3_hole_opened_to_m4_is_one_region),
+static Relation relation_at(const Model *before, const Model *after, double tolerance, Arena *arena) {
+    return compare_models(before, after, (CompareOptions){ALIGN_RIGID, tolerance}, arena).match.relation;
+}
+
+TEST(the_relation_claims_no_more_than_the_regions_show) {
+    SCOPED_ARENA(arena);
+    /* The facets of the rim sag by 0.043, and the rim and the bore are 29% of the area. */
+    Model coarse = part_gear((Gear){.facets = 48}, &arena), fine = part_gear((Gear){.facets = 200}, &arena);
+    assert_int_equal(relation_at(&coarse, &fine, 0.1, &arena), RELATION_COPY);
+    assert_int_equal(relation_at(&coarse, &fine, 0.02, &arena), RELATION_VARIANT);
+    Model plate = {.mesh = fixture_box(vec3(100, 60, 2), &arena)},
+          thicker = {.mesh = fixture_box(vec3(100, 60, 2.2f), &arena)};
+    assert_int_equal(relation_at(&plate, &thicker, 0.3, &arena), RELATION_VARIANT);
+    assert_int_equal(relation_at(&plate, &thicker, 0.01, &arena), RELATION_NONE);
+}
+
+RUN_TESTS(cmocka_unit_test(the_relation_claims_no_more_than_the_regions_show),
+          cmocka_unit_test(an_m3_hole_opened_to_m4_is_one_region),
           cmocka_unit_test(a_hole_in_the_middle_of_a_large_face_shows_on_both_surfaces),
           cmocka_unit_test(the_alignment_is_the_one_asked_for),
           cmocka_unit_test(the_reply_is_bounded_where_everything_differs))
