@@ -17,7 +17,8 @@ static Bend bend_between(const Mesh *mesh, uint32_t one, uint32_t other) {
     float chord = vec3_length(vec3_sub(vec3_unit(left), vec3_unit(right))),
           angle = 2 * asinf(fminf(chord / 2, 1));
     float width = fminf(vec3_length(left), vec3_length(right));
-    return angle > FLAT && angle < CREASE ? (Bend){width * angle / 8, width} : (Bend){0};
+    Vec3 bulge = vec3_cross(along, vec3_sub(vec3_unit(left), vec3_unit(right)));
+    return angle > FLAT && angle < CREASE ? (Bend){width * angle / 8, width, bulge} : (Bend){0};
 }
 
 static Bend *bends_of(const Mesh *mesh, Arena *arena) {
@@ -41,7 +42,7 @@ Sag sag_of(const Mesh *mesh, const Surface *surface, Arena *arena) {
 
 typedef struct {
     const Sag *sag;
-    Vec3 point;
+    Vec3 point, towards;
     float reach, least;
 } Question;
 
@@ -50,7 +51,7 @@ static bool face_sags(void *context, uint32_t face) {
     const Mesh *mesh = question->sag->mesh;
     for (int i = 0; i < 3; i++) {
         Bend bend = question->sag->bends[3 * (size_t)face + i];
-        if (bend.sag < question->least)
+        if (bend.sag < question->least || vec3_dot(bend.bulge, question->towards) < 0)
             continue;
         Vec3 start = mesh_corner(mesh, face, i),
              along = vec3_unit(vec3_sub(mesh_corner(mesh, face, (i + 1) % 3), start));
@@ -60,6 +61,6 @@ static bool face_sags(void *context, uint32_t face) {
     return false;
 }
 
-bool sag_reaches(const Sag *sag, Vec3 point, float reach, float least) {
-    return surface_any(sag->surface, point, reach, face_sags, &(Question){sag, point, reach, least});
+bool sag_reaches(const Sag *sag, Vec3 point, float reach, float least, Vec3 towards) {
+    return surface_any(sag->surface, point, reach, face_sags, &(Question){sag, point, towards, reach, least});
 }

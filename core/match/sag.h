@@ -8,6 +8,7 @@
 
 typedef struct {
     float sag, width;
+    Vec3 bulge; /* towards the convex side, where the smooth surface lies */
 } Bend;
 
 typedef struct {
@@ -19,5 +20,6 @@ typedef struct {
 /* It keeps both pointers. */
 Sag sag_of(const Mesh *mesh, const Surface *surface, Arena *arena);
 
-/* Whether the mesh sags by `least` or more somewhere within `reach` of `point`. */
-bool sag_reaches(const Sag *sag, Vec3 point, float reach, float least);
+/* Whether the mesh sags by `least` or more somewhere within `reach` of `point`, below a surface that lies in
+ * the direction of `towards`. A zero vector stands for either side. */
+bool sag_reaches(const Sag *sag, Vec3 point, float reach, float least, Vec3 towards);

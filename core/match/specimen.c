@@ -30,7 +30,9 @@ Specimen specimen_of(const Model *model, Arena *arena) {
     Specimen specimen = {.model = model,
                          .moments = mesh_moments(&model->mesh),
                          .probes = probes_of(&model->mesh, PROBE_COUNT, arena)};
-    specimen.diagonal = vec3_length(mesh_box_sides(&model->mesh, &specimen.moments.axes));
+    Vec3 sides = mesh_box_sides(&model->mesh, &specimen.moments.axes);
+    specimen.diagonal = vec3_length(sides);
+    specimen.thickness = fminf(sides.x, fminf(sides.y, sides.z));
     find_planes(&specimen);
     return specimen;
 }

@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     const Model *model;
     Moments moments;
-    float diagonal; /* of the box along the principal axes: the unit of every threshold */
+    float diagonal;  /* of the box along the principal axes: the unit of every threshold */
+    float thickness; /* the shortest side of that box */
     Probes probes;
     Plane planes[MOST_PLANES]; /* the largest share first */
     uint32_t plane_count;

@@ -9,11 +9,14 @@
 
 /* A variant keeps most of the surface exactly (a revision), or nearly all of it roughly (noise, remeshing).
  */
-static const struct { float tolerance, coverage; } VARIANT_RULES[] = {{0.002f, 0.7f}, {0.01f, 0.9f}};
+static const struct {
+    float tolerance, coverage;
+} VARIANT_RULES[] = {{0.002f, VARIANT_COVERAGE}, {0.01f, 0.9f}};
 
 static const float COPY_GAP = 0.0015f; /* no copy fits worse, even roughly aligned */
 static const float EXPLAINED = 10;     /* a fit explains deviations of up to this many times its gap */
-enum { PATIENCE = 15 };                /* the most poses of one hand that get the full test */
+static const float FAR_BETTER = 4; /* a pose with this many times less gap is tested whatever the patience */
+enum { PATIENCE = 15 };            /* the most poses of one hand that get the full test */
 
 /* Whether the spreads along the principal axes have about the same proportions. */
 static bool proportions_agree(const Specimen *a, const Specimen *b, float tolerance) {
@@ -78,17 +81,23 @@ static Sameness try_copy(const Pair *pair, Trial *trial, const Fit *rough, Arena
 /* Tries every close rotation before any mirror image. */
 static Sameness find_copy(const Pair *pair, Specimen *result, Fits fits, Arena *arena, Fit *out) {
     Trial trial = {.sides = {pair->moving, pair->fixed}};
-    for (int mirrored = 0; mirrored < 2; mirrored++)
-        for (uint32_t i = 0, patience = PATIENCE; i < fits.count && patience > 0; i++) {
-            if (pose_mirrors(&fits.fits[i].pose) != mirrored || !may_be_copy(pair, &trial, &fits.fits[i]))
+    for (int mirrored = 0; mirrored < 2; mirrored++) {
+        uint32_t patience = PATIENCE;
+        float best_gap = INFINITY; /* of the poses that failed */
+        for (const Fit *rough = fits.fits; rough < fits.fits + fits.count; rough++) {
+            if (pose_mirrors(&rough->pose) != mirrored ||
+                (patience == 0 && rough->gap * FAR_BETTER >= best_gap) || !may_be_copy(pair, &trial, rough))
                 continue;
             specimen_add_surface(result, arena);
-            Sameness sameness = try_copy(pair, &trial, &fits.fits[i], arena, out);
+            Sameness sameness = try_copy(pair, &trial, rough, arena, out);
             if (sameness)
                 return sameness;
+            best_gap = fminf(best_gap, rough->gap);
             /* A failure that does not stand out from the general misfit would return under every pose. */
-            patience = trial_refutes(&trial, &out->pose, EXPLAINED * out->gap) ? patience - 1 : patience / 4;
+            patience = patience > 0 && trial_refutes(&trial, &out->pose, EXPLAINED * out->gap) ? patience - 1
+                                                                                               : patience / 4;
         }
+    }
     return SURFACES_DIFFER;
 }
 

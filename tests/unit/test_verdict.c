@@ -57,6 +57,7 @@ TEST(symmetric_parts_align_and_are_never_called_mirrored) {
     const Model parts[] = {
         {.mesh = fixture_box(vec3(1, 1, 1), &arena)},
         {.mesh = fixture_box(vec3(1e-4f, 1e-4f, 1), &arena)},
+        {.mesh = fixture_box(vec3(500, 20.4f, 20), &arena)},
         {.mesh = fixture_sphere(2, &arena)},
         {.mesh = {corners, &(Face){{0, 1, 2}}, 3, 1}},
         part_gear((Gear){.facets = 64}, &arena),
@@ -127,6 +128,102 @@ TEST(a_small_hole_in_a_large_thin_sheet_makes_a_variant) {
     }
 }
 
+/* About the z axis. The radius of the wall depends on the angle and the height. */
+typedef struct {
+    float radius, length;
+    uint32_t facets, rings;
+    float thread; /* half the depth of a thread with a pitch of 5; negative for a left-handed one */
+    float dent;
+} Tube;
+
+static Model tube_of(Tube tube, Arena *arena) {
+    Mesh mesh = {0};
+    for (uint32_t ring = 0; ring <= tube.rings; ring++)
+        for (uint32_t i = 0; i < tube.facets; i++) {
+            double angle = 2 * M_PI * i / tube.facets, z = tube.length * ((double)ring / tube.rings - 0.5);
+            double radius = tube.radius +
+                            fabsf(tube.thread) * sin(angle + copysign(2 * M_PI / 5, tube.thread) * z) -
+                            (i == 0 && ring == tube.rings / 3 ? tube.dent : 0);
+            uint32_t here = mesh.point_count, next = ring * tube.facets + (i + 1) % tube.facets;
+            *APPEND(arena, mesh.points, mesh.point_count) = vec3(radius * cos(angle), radius * sin(angle), z);
+            if (ring == tube.rings)
+                continue;
+            *APPEND(arena, mesh.faces, mesh.face_count) = (Face){{here, next, next + tube.facets}};
+            *APPEND(arena, mesh.faces, mesh.face_count) =
+                (Face){{here, next + tube.facets, here + tube.facets}};
+        }
+    return (Model){.mesh = mesh};
+}
+
+static Model stretched(Model model, Vec3 by, Arena *arena) {
+    const Mat3 linear = {{vec3(by.x, 0, 0), vec3(0, by.y, 0), vec3(0, 0, by.z)}};
+    return (Model){.mesh = mesh_transformed(&model.mesh, vec3(0, 0, 0), &linear, arena)};
+}
+
+/* In both directions, in place and moved. */
+static void assert_stand_in(Model a, Model b, bool expected, Arena *arena) {
+    Model moved = part_moved(&b, part_random_pose(4, 1), arena);
+    const Match matches[] = {judged(&a, &b, arena), judged(&b, &a, arena), judged(&a, &moved, arena),
+                             judged(&moved, &a, arena)};
+    for (size_t m = 0; m < COUNT_OF(matches); m++)
+        assert_int_equal(match_keeps_form(&matches[m]), expected);
+}
+
+TEST(coarse_facets_do_not_excuse_another_bore) {
+    SCOPED_ARENA(arena);
+    const Vec3 larger = vec3(3, 3, 0.8f); /* 240 × 180 × 4 */
+    Model m3 = stretched(part_plate((Plate){{{3.0f / 3}}, 16}, &arena), larger, &arena);
+    for (uint32_t facets = 16; facets <= 32; facets += 8) {
+        assert_stand_in(m3, stretched(part_plate((Plate){{{3.0f / 3}}, facets}, &arena), larger, &arena),
+                        true, &arena);
+        assert_stand_in(m3, stretched(part_plate((Plate){{{3.2f / 3}}, facets}, &arena), larger, &arena),
+                        false, &arena);
+    }
+}
+
+TEST(coarse_facets_do_not_excuse_a_dent) {
+    SCOPED_ARENA(arena);
+    Tube vase = {.radius = 40, .length = 150, .facets = 48, .rings = 30}, dented = vase;
+    dented.dent = 0.3f;
+    assert_stand_in(tube_of(vase, &arena), tube_of(dented, &arena), false, &arena);
+    vase.facets = 64;
+    assert_stand_in(tube_of(vase, &arena), tube_of(dented, &arena), false, &arena);
+}
+
+TEST(the_facets_of_a_pinhole_do_not_excuse_it) {
+    SCOPED_ARENA(arena);
+    Model drilled = part_plate((Plate){{{1.0f / 3}}, 16}, &arena),
+          whole = part_plate((Plate){.facets = 16}, &arena);
+    const Vec3 to_sheet = vec3(3, 3, 0.08f); /* 240 × 180 × 0.4 */
+    assert_stand_in(stretched(whole, to_sheet, &arena), stretched(drilled, to_sheet, &arena), false, &arena);
+}
+
+TEST(a_thin_shape_that_is_two_percent_thicker_is_no_copy) {
+    SCOPED_ARENA(arena);
+    const Model shapes[] = {{.mesh = fixture_box(vec3(100, 60, 2), &arena)},
+                            {.mesh = fixture_box(vec3(200, 200, 1), &arena)}};
+    for (size_t s = 0; s < COUNT_OF(shapes); s++) {
+        Model thicker = stretched(shapes[s], vec3(1, 1, 1.02f), &arena);
+        assert_stand_in(shapes[s], thicker, false, &arena);
+    }
+    Model rod = tube_of((Tube){.radius = 4, .length = 500, .facets = 32, .rings = 1}, &arena);
+    for (uint32_t facets = 32; facets <= 48; facets += 16) {
+        Tube other = {.radius = 4, .length = 500, .facets = facets, .rings = 1};
+        assert_stand_in(rod, tube_of(other, &arena), true, &arena);
+        other.radius = 4.08f;
+        assert_stand_in(rod, tube_of(other, &arena), false, &arena);
+    }
+}
+
+TEST(a_shallow_left_hand_thread_is_the_mirror_image_of_a_right_hand_one) {
+    SCOPED_ARENA(arena);
+    Tube right = {.radius = 4, .length = 100, .facets = 24, .rings = 160, .thread = 0.1f}, left = right;
+    left.thread = -right.thread;
+    assert_stand_in(tube_of(right, &arena), tube_of(left, &arena), false, &arena);
+    Model screw = tube_of(right, &arena);
+    assert_match(&screw, &screw, part_random_pose(1, -1), RELATION_COPY, true, &arena);
+}
+
 TEST(a_variant_aligns_though_its_axes_moved) {
     SCOPED_ARENA(arena);
     Plate opened = BRACKET;
@@ -186,6 +283,11 @@ RUN_TESTS(cmocka_unit_test(the_same_triangles_in_another_order_are_identical),
           cmocka_unit_test(another_export_of_round_surfaces_is_a_copy_of_the_same_size),
           cmocka_unit_test(one_hole_more_or_wider_makes_a_variant),
           cmocka_unit_test(a_small_hole_in_a_large_thin_sheet_makes_a_variant),
+          cmocka_unit_test(coarse_facets_do_not_excuse_another_bore),
+          cmocka_unit_test(coarse_facets_do_not_excuse_a_dent),
+          cmocka_unit_test(the_facets_of_a_pinhole_do_not_excuse_it),
+          cmocka_unit_test(a_thin_shape_that_is_two_percent_thicker_is_no_copy),
+          cmocka_unit_test(a_shallow_left_hand_thread_is_the_mirror_image_of_a_right_hand_one),
           cmocka_unit_test(a_variant_aligns_though_its_axes_moved),
           cmocka_unit_test(a_figure_that_lost_a_fifth_of_itself_is_a_variant_at_any_size),
           cmocka_unit_test(noise_makes_a_variant), cmocka_unit_test(unrelated_shapes_get_no_verdict),
