@@ -26,7 +26,10 @@ def built(target: str) -> Path:
 
 
 def output(*command: object, **environment: str) -> str:
-    return subprocess.check_output([str(word) for word in command], env=os.environ | environment, text=True)
+    done = subprocess.run([str(word) for word in command], env=os.environ | environment, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{command[0]} failed: {done.stderr}")
+    return done.stdout
 
 
 def shapeseek(*arguments: object, **environment: str) -> str:
