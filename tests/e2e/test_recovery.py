@@ -62,7 +62,7 @@ def passes_check(folder):
 
 def test_kill_9_loses_nothing_that_was_acknowledged(start):
     server, draw, ledgers = start(), random.Random(1), new_ledgers()
-    server.collection().configure(**CHEAP, harmonic={"points": 100})
+    server.collection().configure(**CHEAP, harmonic={"points": 50})
     for n in range(100):
         server.collection().put(f"base{n}", box(1 + n / 10))
     for round_ in range(int(os.environ.get("CRASH_ROUNDS", 3))):
@@ -167,7 +167,7 @@ def test_a_method_of_another_version_is_rebuilt_from_the_working_meshes(start):
 
 def test_training_that_a_crash_cut_short_goes_on_with_the_words_it_had(start, procedural):
     server = start("--workers", 1)
-    server.collection().configure(**CHEAP, harmonic={"points": 200})
+    server.collection().configure(**CHEAP, harmonic={"points": 50})
     for path in procedural:
         server.collection().put(path.stem, path.read_bytes())
 

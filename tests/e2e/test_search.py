@@ -104,12 +104,13 @@ def test_training_needs_a_hundred_shapes(quick):
 
 
 def test_training_swaps_in_a_vocabulary_while_searches_and_uploads_go_on(quick, server, procedural):
+    quick.configure(harmonic={"points": 50})
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda path: quick.put(path.stem, path.read_bytes()), procedural))
     first = procedural[0]
     before = quick.get(f"/shapes/{first.stem}/signatures")
     task, added = quick.send("POST", "/train", wait=0).json(), 0
-    while server.get(f"/v1/tasks/{task['id']}", wait=0.2)["status"] in ("queued", "running"):
+    while server.get(f"/v1/tasks/{task['id']}", wait=0.5)["status"] in ("queued", "running"):
         quick.put(f"copy{added}", first.read_bytes())
         added += 1
         assert quick.similar(first.stem)[0]["similarity"] == pytest.approx(1, abs=1e-4)
@@ -127,7 +128,7 @@ def test_training_swaps_in_a_vocabulary_while_searches_and_uploads_go_on(quick, 
 def test_a_setting_that_needs_other_words_learns_them_from_procedural_shapes(quick):
     quick.put("gear", sample("gear-16.stl"))
     before = quick.get("/shapes/gear/signatures")
-    shown = quick.call("PUT", json={"harmonic": {"words": 8, "points": 100}}, wait=PATIENCE)
+    shown = quick.call("PUT", json={"harmonic": {"words": 8, "points": 50}}, wait=PATIENCE)
     assert (shown["vocabulary"], shown["settings"]["harmonic"]["words"]) == ("procedural", 8)
     assert quick.search(sample("gear-16.stl"))[0]["similarity"] == pytest.approx(1, abs=1e-4)
     assert quick.configure(harmonic=None)["vocabulary"] == "built-in"

@@ -6,8 +6,8 @@
 #include "engine/search.h"
 #include "engine/settings.h"
 #include "server/engine_options.h"
-#include "server/eval_report.h"
-#include "server/eval_scores.h"
+#include "server/eval/report.h"
+#include "server/eval/scores.h"
 
 static const Option OPTIONS[] = {
     {"method", "NAME", "auto", "A method of searching; repeat it, or use commas, to compare several"},

@@ -1,4 +1,4 @@
-#include "server/eval_bench.h"
+#include "server/eval/bench.h"
 
 #include <fcntl.h>
 #include <glib.h>

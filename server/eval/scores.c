@@ -1,4 +1,4 @@
-#include "server/eval_scores.h"
+#include "server/eval/scores.h"
 
 #include <math.h>
 

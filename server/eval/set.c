@@ -1,4 +1,4 @@
-#include "server/eval_set.h"
+#include "server/eval/set.h"
 
 #include <fts.h>
 #include <glib.h>

@@ -3,7 +3,7 @@
 
 #include "engine/engine.h"
 #include "engine/threads.h"
-#include "server/eval_set.h"
+#include "server/eval/set.h"
 
 typedef struct {
     EngineOptions engine;

@@ -1,4 +1,4 @@
-#include "server/eval_report.h"
+#include "server/eval/report.h"
 
 #include <glib.h>
 

@@ -1,7 +1,7 @@
 /* The two experiments of `eval`. Each appends rows of scores, in percent, to `results`. */
 #pragma once
 
-#include "server/eval_bench.h"
+#include "server/eval/bench.h"
 
 /* Leave-one-out: each shape with a classmate is a query. One row, with the mean over all queries:
  * {"method", "queries", "NN", "FT", "ST", "E", "DCG", "precision": [at each recall], "classes": [the same
