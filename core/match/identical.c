@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/match/guesses.h"
+#include "core/mesh/fingerprint.h"
 
 static const float ROUNDING = 1e-5f; /* of the size: six digits are written, and both files are rounded */
 enum { MOST_STEPS = 4096 };          /* from a face's rank in one mesh to its twin's in the other */
@@ -47,9 +48,21 @@ static float reach_of(const Mesh *mesh) {
     return sqrtf(farthest);
 }
 
+/* 0 where that is not known. */
+static uint32_t faces_in_file(const Model *model) {
+    return model->fingerprint  ? model->fingerprint->face_count
+           : model->error == 0 ? model->mesh.face_count
+                               : 0;
+}
+
+static bool same_fingerprints(const Model *a, const Model *b, Arena *arena) {
+    return fingerprints_agree(a->fingerprint ? a->fingerprint : fingerprint_of(&a->mesh, arena),
+                              b->fingerprint ? b->fingerprint : fingerprint_of(&b->mesh, arena));
+}
+
 bool same_triangles(const Model *a, const Model *b, Arena *arena) {
-    uint32_t count = a->mesh.face_count;
-    if (count != b->mesh.face_count)
+    uint32_t count = faces_in_file(a);
+    if (count == 0 || count != faces_in_file(b))
         return false;
     /* Digits are lost in proportion to the coordinates, but a far origin must not excuse a real change. */
     float size = 2 * reach_of(&a->mesh), away = hypot(hypot(a->origin[0], a->origin[1]), a->origin[2]);
@@ -57,6 +70,8 @@ bool same_triangles(const Model *a, const Model *b, Arena *arena) {
     Vec3 shift = pose_of_files(a, b).shift;
     if (!(vec3_length(shift) <= tolerance))
         return false;
+    if (a->fingerprint || b->fingerprint)
+        return same_fingerprints(a, b, arena);
 
     ArenaMark mark = arena_mark(arena);
     Ranked *ours = rank_faces(&a->mesh, arena), *theirs = rank_faces(&b->mesh, arena);

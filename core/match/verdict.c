@@ -170,8 +170,7 @@ static Verdict verdict_in_place(const Pair *pair, Specimen *result, Fit fit, Are
 Verdict verdict_on(const Specimen *query, Specimen *result, VerdictOptions options, Arena *arena) {
     Pair pair = {result, query, options.alignment == ALIGN_SCALED};
     Fit fit = {.pose = pose_of_files(result->model, query->model)};
-    if (query->model->error == 0 && result->model->error == 0 &&
-        same_triangles(result->model, query->model, arena))
+    if (same_triangles(result->model, query->model, arena))
         return copy_verdict(&pair, RELATION_IDENTICAL, &fit, SURFACES_COINCIDE);
     if (options.alignment == ALIGN_NONE)
         return verdict_in_place(&pair, result, fit, arena);

@@ -35,6 +35,6 @@ typedef struct {
 Verdict verdict_identical(double diagonal);
 
 /* `query` has its surface; `result` gets its own, in `arena`, if the verdict needs it. A rotation is
- * preferred to a mirror image, and the same size to another. A simplified model is never `identical`, and is
- * a `copy` only where its error leaves no doubt. */
+ * preferred to a mirror image, and the same size to another. A simplified model is `identical` only by its
+ * fingerprint, and a `copy` only where its error leaves no doubt. */
 Verdict verdict_on(const Specimen *query, Specimen *result, VerdictOptions options, Arena *arena);

@@ -18,11 +18,14 @@ typedef struct {
     uint32_t point_count, face_count;
 } Mesh;
 
+typedef struct Fingerprint Fingerprint;
+
 /* A clean mesh, and where it stood in its file. */
 typedef struct {
     Mesh mesh;
     double origin[3]; /* add this to a point to get the file's coordinates */
     float error;      /* how far simplifying may have moved the surface; 0 where it is the file's own */
+    const Fingerprint *fingerprint; /* of the file's mesh, where this one is simplified; it may be NULL */
 } Model;
 
 static inline Vec3 mesh_corner(const Mesh *mesh, uint32_t face, int corner) {

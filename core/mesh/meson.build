@@ -4,6 +4,7 @@ core_sources += files(
   'edges.c',
   'eigenpairs.c',
   'extent.c',
+  'fingerprint.c',
   'hull.c',
   'laplacian.c',
   'measures.c',

@@ -1,18 +1,21 @@
 /* A model on disk is a Header, and then one zstd frame, with its checksum, of:
  *
- *     12 planes of a byte a point   for each axis and each of four bytes, the zigzag differences of the
- * coordinates: of their multiples of `step`, or without a step, of their bits a byte a face how far to turn
- * its corners, which the next codec may have turned `index_size` bytes            the faces, by
- * meshoptimizer's index codec
+ *   - 12 planes of a byte a point: for each axis and each of four bytes, the zigzag differences of the
+ *     coordinates: of their multiples of `step`, or without a step, of their bits;
+ *   - a byte a face: how far to turn its corners, which the next codec may have turned;
+ *   - `index_size` bytes: the faces, by meshoptimizer's index codec;
+ *   - under FINGERPRINT_MARK, a Fingerprint.
  *
  * All is little-endian. */
 #include <meshoptimizer.h>
 #include <string.h>
 #include <zstd.h>
 
+#include "core/mesh/fingerprint.h"
 #include "core/mesh/working.h"
 
 #define MARK "ssm1"
+#define FINGERPRINT_MARK "ssm2"
 
 enum { MOST_FACES = 1 << 26 }; /* more than any file may hold */
 
@@ -23,8 +26,16 @@ typedef struct {
     float error, step;
 } Header;
 
-static size_t body_size(const Header *header) {
+static bool has_fingerprint(const Header *header) {
+    return memcmp(header->mark, FINGERPRINT_MARK, sizeof header->mark) == 0;
+}
+
+static size_t mesh_bytes(const Header *header) {
     return sizeof(Vec3) * header->point_count + (size_t)header->face_count + header->index_size;
+}
+
+static size_t body_size(const Header *header) {
+    return mesh_bytes(header) + (has_fingerprint(header) ? sizeof(Fingerprint) : 0);
 }
 
 static uint32_t bits_of(float value) {
@@ -128,6 +139,8 @@ Bytes model_pack(const Model *model, Arena *arena) {
                      .origin = {model->origin[0], model->origin[1], model->origin[2]},
                      .error = model->error,
                      .step = find_step(mesh)};
+    if (model->fingerprint)
+        memcpy(header.mark, FINGERPRINT_MARK, sizeof header.mark);
     size_t room = ZSTD_compressBound(body_size(&header));
     uint8_t *packed = NEW_UNSET(arena, uint8_t, sizeof header + room);
     ArenaMark scratch = arena_mark(arena);
@@ -135,6 +148,8 @@ Bytes model_pack(const Model *model, Arena *arena) {
     uint8_t *body = NEW_UNSET(arena, uint8_t, body_size(&header));
     pack_points(mesh, header.step, body);
     header.index_size = pack_faces(mesh, body + sizeof(Vec3) * mesh->point_count, header.index_size, arena);
+    if (model->fingerprint)
+        memcpy(body + mesh_bytes(&header), model->fingerprint, sizeof(Fingerprint));
     memcpy(packed, &header, sizeof header);
 
     ZSTD_CCtx *context = ZSTD_createCCtx();
@@ -152,8 +167,9 @@ Bytes model_pack(const Model *model, Arena *arena) {
 }
 
 static bool is_sound(const Header *header, Bytes frame) {
-    return memcmp(header->mark, MARK, sizeof header->mark) == 0 && header->face_count > 0 &&
-           header->face_count <= MOST_FACES && header->point_count <= 3 * header->face_count &&
+    return (memcmp(header->mark, MARK, sizeof header->mark) == 0 || has_fingerprint(header)) &&
+           header->face_count > 0 && header->face_count <= MOST_FACES &&
+           header->point_count <= 3 * header->face_count &&
            header->index_size <=
                meshopt_encodeIndexBufferBound(3 * (size_t)header->face_count, header->point_count) &&
            isfinite(header->origin[0] + header->origin[1] + header->origin[2] + header->error +
@@ -177,6 +193,9 @@ static bool unpack(Bytes packed, Arena *arena, Model *out) {
     bool whole = ZSTD_decompress(body, body_size(&header), frame.data, frame.size) == body_size(&header) &&
                  unpack_points(body, header.step, &out->mesh) &&
                  unpack_faces(body + sizeof(Vec3) * header.point_count, header.index_size, &out->mesh);
+    if (whole && has_fingerprint(&header))
+        out->fingerprint =
+            memcpy(NEW_UNSET(arena, Fingerprint, 1), body + mesh_bytes(&header), sizeof(Fingerprint));
     arena_free(arena, body);
     return whole;
 }

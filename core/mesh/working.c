@@ -8,6 +8,7 @@
 
 #include "core/mesh/clean.h"
 #include "core/mesh/extent.h"
+#include "core/mesh/fingerprint.h"
 #include "core/mesh/sample.h"
 #include "core/mesh/surface.h"
 
@@ -194,5 +195,12 @@ Model model_simplified(const Model *model, uint32_t limit, Arena *arena) {
     mesh.faces = memcpy(working.mesh.faces, mesh.faces, mesh.face_count * sizeof(Face));
     working.mesh = mesh;
     arena_release(arena, scratch);
+    return working;
+}
+
+Model working_model(const Model *model, Arena *arena) {
+    Model working = model_simplified(model, WORKING_FACE_LIMIT, arena);
+    if (model->mesh.face_count > WORKING_FACE_LIMIT)
+        working.fingerprint = fingerprint_of(&model->mesh, arena);
     return working;
 }

@@ -8,9 +8,8 @@ enum { WORKING_FACE_LIMIT = 100000 };
 /* The model itself or, past `limit` faces, a simplified one that knows its error. */
 Model model_simplified(const Model *model, uint32_t limit, Arena *arena);
 
-static inline Model working_model(const Model *model, Arena *arena) {
-    return model_simplified(model, WORKING_FACE_LIMIT, arena);
-}
+/* Likewise, at WORKING_FACE_LIMIT, and a simplified one has a fingerprint of the whole. */
+Model working_model(const Model *model, Arena *arena);
 
 /* The form on disk. Unpacking gives back the very same model, so that a stored shape is described exactly as
  * its upload was. */

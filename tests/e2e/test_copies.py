@@ -209,7 +209,7 @@ def test_originals_decide_for_simplified_meshes_and_no_more_is_claimed_without_t
     sheet = dense()
     fill(library, {"kept": stl(sheet), "moved": stl(moved(sheet[::-1], 1))})
     library.configure(originals="discard")
-    fill(library, {"same": stl(sheet), "unkept": stl(moved(sheet, 2))})
+    fill(library, {"same": stl(sheet), "reordered": stl(sheet[::-1]), "unkept": stl(moved(sheet, 2))})
     [found] = group(library)["groups"]
-    assert [shape["id"] for shape in found["shapes"]] == ["kept", "moved", "same"]
+    assert [shape["id"] for shape in found["shapes"]] == ["kept", "moved", "same", "reordered"]
     assert relations(found["related"]) == {"unkept": "variant"}

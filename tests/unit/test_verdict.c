@@ -1,7 +1,9 @@
 #include "tests/unit/unit.h"
 
+#include "core/match/identical.h"
 #include "core/match/verdict.h"
 #include "core/mesh/refine.h"
+#include "core/mesh/working.h"
 #include "core/procedural/procedural.h"
 #include "tests/unit/fixtures.h"
 #include "tests/unit/machine_parts.h"
@@ -276,7 +278,35 @@ TEST(a_simplified_mesh_supports_only_what_its_error_allows) {
     assert_int_equal(judged(&plate, &simplified, &arena).relation, RELATION_VARIANT);
 }
 
-RUN_TESTS(cmocka_unit_test(the_same_triangles_in_another_order_are_identical),
+static Model as_stored(const Model *model, Arena *arena) {
+    Model working = working_model(model, arena), stored;
+    assert_true(model_unpack(model_pack(&working, arena), arena, &stored, &(Error){0}));
+    assert_true(stored.error > 0);
+    return stored;
+}
+
+TEST(a_simplified_mesh_is_still_identical_to_its_triangles_in_another_order_and_format) {
+    SCOPED_ARENA(arena);
+    Model screw =
+        tube_of((Tube){.radius = 4, .length = 20, .facets = 230, .rings = 230, .thread = 0.5f}, &arena);
+    Model stored = as_stored(&screw, &arena), text = part_moved(&screw, pose_identity(), &arena);
+    for (uint32_t p = 0; p < text.mesh.point_count; p++)
+        for (int i = 0; i < 3; i++)
+            text.mesh.points[p].at[i] = rint(text.mesh.points[p].at[i] * 1e5) / 1e5;
+    Model stored_text = as_stored(&text, &arena);
+    assert_int_equal(judged(&stored, &stored_text, &arena).relation, RELATION_IDENTICAL);
+    assert_true(same_triangles(&stored, &text, &arena));
+    for (uint32_t p = 1000; p < text.mesh.point_count; p += 5000) {
+        text.mesh.points[p].at[p / 5000 % 3] += 0.005f; /* 0.02% */
+        assert_false(same_triangles(&stored, &text, &arena));
+        text.mesh.points[p].at[p / 5000 % 3] -= 0.005f;
+    }
+    text.origin[0] = 1;
+    assert_false(same_triangles(&stored, &text, &arena));
+}
+
+RUN_TESTS(cmocka_unit_test(a_simplified_mesh_is_still_identical_to_its_triangles_in_another_order_and_format),
+          cmocka_unit_test(the_same_triangles_in_another_order_are_identical),
           cmocka_unit_test(a_moved_scaled_or_mirrored_shape_is_a_copy_with_its_transform),
           cmocka_unit_test(symmetric_parts_align_and_are_never_called_mirrored),
           cmocka_unit_test(symmetric_parts_align_whatever_their_triangles),
