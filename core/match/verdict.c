@@ -78,27 +78,50 @@ static Sameness try_copy(const Pair *pair, Trial *trial, const Fit *rough, Arena
     return trial_run(trial, &out->pose, arena);
 }
 
-/* Tries every close rotation before any mirror image. */
-static Sameness find_copy(const Pair *pair, Specimen *result, Fits fits, Arena *arena, Fit *out) {
-    Trial trial = {.sides = {pair->moving, pair->fixed}};
-    for (int mirrored = 0; mirrored < 2; mirrored++) {
-        uint32_t patience = PATIENCE;
-        float best_gap = INFINITY; /* of the poses that failed */
-        for (const Fit *rough = fits.fits; rough < fits.fits + fits.count; rough++) {
-            if (pose_mirrors(&rough->pose) != mirrored ||
-                (patience == 0 && rough->gap * FAR_BETTER >= best_gap) || !may_be_copy(pair, &trial, rough))
-                continue;
-            specimen_add_surface(result, arena);
-            Sameness sameness = try_copy(pair, &trial, rough, arena, out);
-            if (sameness)
-                return sameness;
-            best_gap = fminf(best_gap, rough->gap);
-            /* A failure that does not stand out from the general misfit would return under every pose. */
-            patience = patience > 0 && trial_refutes(&trial, &out->pose, EXPLAINED * out->gap) ? patience - 1
-                                                                                               : patience / 4;
-        }
+/* A search for a pose under which two shapes are copies. */
+typedef struct {
+    const Pair *pair;
+    Specimen *result;
+    Fits fits;
+    Trial trial;
+} CopySearch;
+
+/* Tries the fits of one hand. `patience` is how many may fail, and is left with what remains. */
+static Sameness try_hand(CopySearch *search, bool mirrored, uint32_t *patience, Arena *arena, Fit *out) {
+    float best_gap = INFINITY; /* of the poses that failed */
+    for (const Fit *rough = search->fits.fits; rough < search->fits.fits + search->fits.count; rough++) {
+        if (pose_mirrors(&rough->pose) != mirrored ||
+            (*patience == 0 && rough->gap * FAR_BETTER >= best_gap) ||
+            !may_be_copy(search->pair, &search->trial, rough))
+            continue;
+        specimen_add_surface(search->result, arena);
+        Sameness sameness = try_copy(search->pair, &search->trial, rough, arena, out);
+        if (sameness)
+            return sameness;
+        best_gap = fminf(best_gap, rough->gap);
+        /* A failure that does not stand out from the general misfit would return under every pose. */
+        bool stands_out = trial_refutes(&search->trial, &out->pose, EXPLAINED * out->gap);
+        *patience = stands_out && *patience > 0 ? *patience - 1 : *patience / 4;
     }
     return SURFACES_DIFFER;
+}
+
+/* Tries the close rotations before any mirror image, and the rest of them before it settles for one. */
+static Sameness find_copy(const Pair *pair, Specimen *result, Fits fits, Arena *arena, Fit *out) {
+    CopySearch search = {pair, result, fits, {.sides = {pair->moving, pair->fixed}}};
+    uint32_t patience = PATIENCE;
+    Sameness turned = try_hand(&search, false, &patience, arena, out);
+    if (turned)
+        return turned;
+    Sameness mirrored = try_hand(&search, true, &(uint32_t){PATIENCE}, arena, out);
+    if (!mirrored || patience > 0)
+        return mirrored;
+    Fit mirror_fit = *out;
+    turned = try_hand(&search, false, &(uint32_t){fits.count}, arena, out);
+    if (turned)
+        return turned;
+    *out = mirror_fit;
+    return mirrored;
 }
 
 /* The gap in both directions. */

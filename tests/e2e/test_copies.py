@@ -143,7 +143,7 @@ def test_near_misses_share_no_group_and_are_related(library):
 
 def test_a_group_is_never_a_chain(library):
     """Each post is within the tolerance of the middle one, but the two ends are not within that of each other."""
-    fill(library, {name: stl(plate(post=post)) for name, post in (("middle", 10), ("low", 9.975), ("high", 10.025))})
+    fill(library, {name: stl(plate(post=post)) for name, post in (("middle", 10), ("low", 9.992), ("high", 10.008))})
     assert relations(library.similar("low", mode="copy")) == {"middle": "copy", "high": "variant"}
     assert members(group(library)) in ([["middle", "low"]], [["middle", "high"]])
 

@@ -91,6 +91,15 @@ TEST(symmetric_parts_align_whatever_their_triangles) {
     }
 }
 
+TEST(a_round_vessel_with_one_small_feature_is_not_taken_for_its_mirror_image) {
+    SCOPED_ARENA(arena);
+    Model vessel = {.mesh = procedural_shape(56, &arena)};
+    Edges edges = mesh_edges(&vessel.mesh, &arena);
+    Model finer = {
+        .mesh = mesh_refined(&vessel.mesh, &edges, mesh_moments(&vessel.mesh).radius / 12, 100000, &arena)};
+    assert_match(&vessel, &finer, part_random_pose(56, 1), RELATION_COPY, false, &arena);
+}
+
 TEST(another_export_of_round_surfaces_is_a_copy_of_the_same_size) {
     SCOPED_ARENA(arena);
     Model coarse = part_gear((Gear){.facets = 48}, &arena), fine = part_gear((Gear){.facets = 200}, &arena);
@@ -310,6 +319,7 @@ RUN_TESTS(cmocka_unit_test(a_simplified_mesh_is_still_identical_to_its_triangles
           cmocka_unit_test(a_moved_scaled_or_mirrored_shape_is_a_copy_with_its_transform),
           cmocka_unit_test(symmetric_parts_align_and_are_never_called_mirrored),
           cmocka_unit_test(symmetric_parts_align_whatever_their_triangles),
+          cmocka_unit_test(a_round_vessel_with_one_small_feature_is_not_taken_for_its_mirror_image),
           cmocka_unit_test(another_export_of_round_surfaces_is_a_copy_of_the_same_size),
           cmocka_unit_test(one_hole_more_or_wider_makes_a_variant),
           cmocka_unit_test(a_small_hole_in_a_large_thin_sheet_makes_a_variant),
