@@ -25,6 +25,7 @@ engine_sources = files(
   'keys.c',
   'learning.c',
   'log.c',
+  'part_copies.c',
   'part_jobs.c',
   'parts.c',
   'pictures.c',

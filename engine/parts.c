@@ -1,10 +1,12 @@
 /* mode=part
  *
- * A round votes, shortlists and verifies about ten shapes. While most of them prove right, another round
- * follows among the shapes that are left. So the first results do not depend on the limit. */
+ * Whole copies come first. Then a round votes, shortlists and verifies about ten shapes. While most of them
+ * prove right, another round follows among the shapes that are left. So the first results do not depend on
+ * the limit. */
 #include <glib.h>
 
 #include "engine/inverted.h"
+#include "engine/part_copies.h"
 #include "engine/part_jobs.h"
 #include "engine/search.h"
 
@@ -63,10 +65,13 @@ bool find_parts(Search *search) {
         return FAIL(call->error, ERROR_OVERLOADED,
                     "the keypoints of the collection %s are being rebuilt after an upgrade: see /v1/tasks",
                     search->collection.name);
-    Rounds rounds = {
-        search, {call, codebook, search_geometry(search, false), {0}}, .ceiling = 1, .more = true};
+    Rounds rounds = {search, {call, codebook, search_geometry(search, false), {0}}, .ceiling = 1};
+    if (!rounds.query.geometry || !offer_whole_copies(search, rounds.query.geometry, &rounds.more))
+        return false;
+    if (!rounds.more)
+        return true;
     bool fine =
-        rounds.query.geometry && part_query_describe(&rounds.query) &&
+        part_query_describe(&rounds.query) &&
         inverted_segments(call->engine->inverted, codebook.id, call->arena, &rounds.segments, call->error);
     for (int round = 0; fine && rounds.more && round < MOST_ROUNDS; round++)
         fine = run_round(&rounds);

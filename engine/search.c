@@ -123,7 +123,7 @@ json_t *search_by_shape(const Call *call, const char *id, const SearchOptions *o
 
 json_t *search_by_file(const Call *call, const Spool *file, double unit, const SearchOptions *options) {
     Search query = {.call = call, .options = options};
-    bool with_extent = options->mode == MODE_COPY || options->sized;
+    bool with_extent = options->mode != MODE_SIMILAR || options->sized;
     Digest digest;
     if (!collection_open(call, &query.collection) ||
         !mode_is_offered(&query.collection, options->mode, call->error) ||

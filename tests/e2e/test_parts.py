@@ -1,5 +1,7 @@
 """mode=part, and its inverted file."""
 
+import math
+import random
 import shutil
 import signal
 import struct
@@ -47,6 +49,30 @@ def test_a_stored_shape_finds_its_copy_and_then_its_fragment(collection):
     filled(collection, "plane", "plane-fragment", "chair").put("again", sample("plane.stl"))
     results = collection.similar("plane", mode="part")
     assert list(relations(results).items()) == [("again", "identical"), ("plane-fragment", "contains")]
+
+
+def test_a_file_too_large_for_a_working_mesh_is_identical_to_itself(collection):
+    def point(i, j):
+        return (i, j, 9 * math.sin(i / 17) * math.cos(j * j / 3000))
+
+    squares = [[point(i, j), point(i + 1, j), point(i + 1, j + 1), point(i, j + 1)]
+               for i in range(260) for j in range(200)]
+    large = stl([corners for a, b, c, d in squares for corners in ((a, b, c), (a, c, d))])
+    filled(collection).put("large", large)
+    assert relations(collection.search(large, mode="part")) == {"large": "identical"}
+
+
+@pytest.mark.parametrize("pieces, spread", [(3000, 200), (2, 5000)])
+def test_a_moved_copy_of_scattered_pieces_is_found(collection, pieces, spread):
+    uniform = random.Random(1).uniform
+    tips = [(0, 0, 0), (1, 0, 0), (0, 2, 0), (0, 0, 3)]
+    places = [[uniform(0, spread) for _ in range(3)] for _ in range(pieces)]
+    scattered = [[[a + b for a, b in zip(place, tips[tip])] for tip in face]
+                 for place in places for face in ((0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3))]
+    filled(collection, "chair").put("scattered", stl(scattered), {"n": 1})
+    moved = stl([[(0.6 * x - 0.8 * y + 70, 0.8 * x + 0.6 * y, z) for x, y, z in corners] for corners in scattered])
+    assert relations(collection.search(moved, mode="part")) == {"scattered": "copy"}
+    assert collection.search(moved, mode="part", filter='metadata.kind = "chair"') == []
 
 
 def test_a_print_plate_contains_each_of_its_six_parts(collection):
