@@ -169,6 +169,67 @@ TEST(flat_faces_and_round_holes_are_no_overlap) {
     assert_int_equal(matches[0].relation | matches[1].relation, RELATION_NONE);
 }
 
+TEST(the_end_of_a_slab_is_no_overlap_at_any_scale) {
+    SCOPED_ARENA(arena);
+    Model slabs[] = {
+        part_plate((Plate){.holes = {{8}}}, &arena),     {.mesh = fixture_box(vec3(60, 45, 5), &arena)},
+        {.mesh = fixture_box(vec3(12, 33, 47), &arena)}, {.mesh = fixture_box(vec3(50, 20, 6), &arena)},
+        {.mesh = fixture_box(vec3(44, 31, 6), &arena)},  {.mesh = fixture_box(vec3(40, 20, 9), &arena)},
+        {.mesh = fixture_box(vec3(10, 15, 20), &arena)}};
+    for (size_t q = 0; q < COUNT_OF(slabs); q++) {
+        const Match *matches = search(slabs[q], slabs, COUNT_OF(slabs), &arena);
+        for (size_t s = 0; s < COUNT_OF(slabs); s++)
+            assert_int_not_equal(matches[s].relation, RELATION_OVERLAPS);
+    }
+}
+
+static Model rod(uint32_t facets, float radius, float length, Arena *arena) {
+    Mesh mesh = {0};
+    for (uint32_t i = 0; i < 2 * facets; i++) {
+        float angle = (float)M_PI * (i - i % 2) / facets;
+        *APPEND(arena, mesh.points, mesh.point_count) =
+            vec3(radius * cosf(angle), radius * sinf(angle), i % 2 ? length / 2 : -length / 2);
+    }
+    for (uint32_t low = 0; low < 2 * facets; low += 2) {
+        uint32_t next = (low + 2) % (2 * facets);
+        Face faces[] = {
+            {{low, next, next + 1}}, {{low, next + 1, low + 1}}, {{0, next, low}}, {{1, low + 1, next + 1}}};
+        for (int f = 0; f < (low && next ? 4 : 2); f++)
+            *APPEND(arena, mesh.faces, mesh.face_count) = faces[f];
+    }
+    return (Model){.mesh = mesh};
+}
+
+TEST(the_end_of_a_faceted_rod_is_no_overlap) {
+    SCOPED_ARENA(arena);
+    Model rods[] = {rod(16, 10, 29, &arena), rod(16, 5, 45, &arena), rod(24, 8, 43, &arena),
+                    rod(16, 8, 60, &arena),  rod(8, 5, 10, &arena),  rod(8, 8, 6, &arena)};
+    for (size_t q = 0; q < COUNT_OF(rods); q++) {
+        const Match *matches = search(rods[q], rods, COUNT_OF(rods), &arena);
+        for (size_t s = 0; s < COUNT_OF(rods); s++)
+            assert_int_not_equal(matches[s].relation, RELATION_OVERLAPS);
+    }
+}
+
+TEST(a_flat_piece_is_turned_over_and_not_mirrored) {
+    SCOPED_ARENA(arena);
+    Model box = {.mesh = fixture_box(vec3(40, 40, 40), &arena)};
+    Vec3 corner = box.mesh.points[0], inward = vec3_sub(mesh_moments(&box.mesh).centroid, corner);
+    Vec3 points[] = {corner, vec3_add(corner, vec3(inward.x, 0, 0)),
+                     vec3_add(corner, vec3(0.3f * inward.x, 0.7f * inward.y, 0))};
+    Model triangle = {.mesh = {points, &(Face){{0, 1, 2}}, 3, 1}};
+    Pose pose = part_random_pose(5, -1);
+    Model moved = part_moved(&triangle, pose, &arena);
+    Specimen query = specimen_of(&moved, &arena);
+    specimen_add_surface(&query, &arena);
+    pose.shift = vec3_sub(mesh_moments(&moved.mesh).centroid,
+                          mat3_apply(&pose.linear, mesh_moments(&triangle.mesh).centroid));
+    Match match = verify_lead(&query, &box, &(Lead){.count = 1, .placings = {{pose}}}, &arena).match;
+    assert_int_equal(match.relation, RELATION_PART_OF);
+    assert_false(match.mirrored);
+    assert_near(match.coverage.query, 1, 0.01);
+}
+
 TEST(a_whole_copy_is_a_copy_and_not_a_part) {
     SCOPED_ARENA(arena);
     Model model = creature(6, &arena);
@@ -204,5 +265,8 @@ RUN_TESTS(cmocka_unit_test(a_fragment_is_put_back_at_any_scale_and_of_either_han
           cmocka_unit_test(a_model_is_found_among_its_supports),
           cmocka_unit_test(two_pieces_that_share_a_region_overlap),
           cmocka_unit_test(flat_faces_and_round_holes_are_no_overlap),
+          cmocka_unit_test(the_end_of_a_slab_is_no_overlap_at_any_scale),
+          cmocka_unit_test(the_end_of_a_faceted_rod_is_no_overlap),
+          cmocka_unit_test(a_flat_piece_is_turned_over_and_not_mirrored),
           cmocka_unit_test(a_whole_copy_is_a_copy_and_not_a_part),
           cmocka_unit_test(odd_meshes_give_finite_evidence))

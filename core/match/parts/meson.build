@@ -3,6 +3,7 @@ core_sources += files(
   'keypoints.c',
   'lexicon.c',
   'overlap.c',
+  'plain.c',
   'poses.c',
   'postings.c',
   'query.c',

@@ -2,6 +2,8 @@
 
 #include <lapacke.h>
 
+#include "core/match/parts/plain.h"
+
 enum { MOST_SAMPLES = 30000, FREEDOMS = 7, FEWEST_PLACES = 10 };
 static const float PARALLEL = 0.9f; /* the cosine of 25° */
 static const float BALL = 0.1f;     /* in square roots of the smaller area */
@@ -91,5 +93,7 @@ Overlap overlap_of(const Specimen *smaller, const Specimen *larger, const Pose *
         if (good >= NEARLY_ALL * (good + SIMD(count_within)(apart, point->place, ball)))
             solid[solid_count++] = *point;
     }
-    return (Overlap){(float)on / own, (float)solid_count / own, stiffness_of(solid, solid_count)};
+    float stiffness = stiffness_of(solid, solid_count);
+    uint32_t shaped = count_off_plain_faces(solid, solid_count, tolerance);
+    return (Overlap){(float)on / own, (float)solid_count / own, (float)shaped / own, stiffness};
 }

@@ -2,7 +2,8 @@
  *
  * Any two machine parts can be laid so that a fifth of them coincides. A shared piece also has places about
  * which nearly all of both surfaces coincides, and those places hold the pose, as planes and cylinders do
- * not. */
+ * not. The end of a slab or of a faceted rod does hold it, on any other that is as thick or is resized to be.
+ * So the piece must also have more to it than a few plain faces. */
 #pragma once
 
 #include "core/match/parts/cloud.h"
@@ -15,7 +16,8 @@ float stiffness_of(const Oriented *places, uint32_t count);
 typedef struct {
     float shared;    /* the share of the smaller surface that lies on the larger, and parallel to it */
     float solid;     /* the share about which nearly all of both is shared */
-    float stiffness; /* of those places */
+    float shaped;    /* the share that is solid, and on no plain face: see plain.h */
+    float stiffness; /* of the solid places */
 } Overlap;
 
 /* Both have their surfaces. `pose` carries the smaller onto the larger, and `tolerance` is in the larger's

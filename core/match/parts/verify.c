@@ -13,7 +13,7 @@ typedef struct {
 } Laid;
 
 /* Tolerances. */
-static const float SHARED = 0.003f, CLOSE = 0.005f, ROUGH = 0.01f;
+static const float FLAT = 0.0005f, SHARED = 0.003f, CLOSE = 0.005f, ROUGH = 0.01f;
 
 /* Coverages: a little above the 0.9 and 0.2 that the relations promise, since they are measured by sampling.
  */
@@ -26,7 +26,7 @@ static const float RESIZING_COST = 0.01f, MIRRORING_FACTOR = 1.1f;
 
 /* As in overlap.h. */
 static const float HELD = 0.02f, HELD_BY_A_PIECE = 0.035f, FIRMLY_HELD = 0.1f, LEAST_SOLID = 0.05f,
-                   LEAST_RESIZED_SOLID = 0.5f;
+                   LEAST_RESIZED_SOLID = 0.5f, LEAST_SHAPED = 0.005f, LEAST_RESIZED_SHAPED = 0.1f;
 
 /* As `share_of` gives them. */
 static const double LEAST_RESIZED_SHARE = 0.011, LEAST_WHOLE_SHARE = 0.65;
@@ -52,11 +52,23 @@ static Laid better(Laid a, Laid b) {
     return b.misfit < a.misfit ? b : a;
 }
 
+/* A flat shape is its own mirror image, so turning it over does what mirroring it does. */
+static Pose unmirrored(const Specimen *specimen, Pose pose) {
+    const Moments *moments = &specimen->moments;
+    if (!pose_mirrors(&pose) ||
+        mesh_box_sides(&specimen->model->mesh, &moments->axes).z > FLAT * specimen->diagonal)
+        return pose;
+    Frame frame = {moments->centroid, moments->axes}, reflected = frame_signed(frame, 1 << 2);
+    Pose reflection = pose_between(&frame, &reflected, 1);
+    return pose_then(&reflection, &pose);
+}
+
 static Laid lay(const Specimen *query, const Specimen *result, const Placing *placing) {
     double scale = pose_scale(&placing->pose);
     Laid laid = result->moments.area * scale * scale < query->moments.area
                     ? (Laid){result, query, placing->pose, placing->free_scale, 1}
                     : (Laid){query, result, pose_inverse(&placing->pose), placing->free_scale, 1};
+    laid.pose = unmirrored(laid.smaller, laid.pose);
     laid = refined(laid, 256, 0.015f, 0.002f, 6);
     /* Mostly flat parts slide: the few faces that fix them need many probes, and a wide weight once more. */
     if (laid.misfit > EXACT && laid.misfit < NEAR_MISS)
@@ -149,7 +161,8 @@ static Finding part_or_overlap(const Laid *laid, const Specimen *query, Arena *a
             FIRMLY_HELD)
         return finding(laid, query, RELATION_PART_OF, ROUGH, score);
     if (overlap.stiffness >= HELD_BY_A_PIECE &&
-        overlap.solid >= (laid->free_scale ? LEAST_RESIZED_SOLID : LEAST_SOLID))
+        overlap.solid >= (laid->free_scale ? LEAST_RESIZED_SOLID : LEAST_SOLID) &&
+        overlap.shaped >= (laid->free_scale ? LEAST_RESIZED_SHAPED : LEAST_SHAPED))
         return finding(laid, query, RELATION_OVERLAPS, SHARED, OVERLAP_SCORE * overlap.shared);
     return (Finding){0};
 }
