@@ -1,5 +1,5 @@
 /* Keypoints cannot place a shape that is scattered in small pieces, and leads are verified on working meshes,
- * which cannot show two large files to be the same. So shapes with the query's hash or measures are first
+ * which cannot show two large files to be copies. So shapes with the query's hash or measures are first
  * judged as the copy search judges. Its own candidates would need the query's code, which costs nearly an
  * upload. */
 #include "engine/part_copies.h"

@@ -224,7 +224,7 @@ TEST(a_flat_piece_is_turned_over_and_not_mirrored) {
     specimen_add_surface(&query, &arena);
     pose.shift = vec3_sub(mesh_moments(&moved.mesh).centroid,
                           mat3_apply(&pose.linear, mesh_moments(&triangle.mesh).centroid));
-    Match match = verify_lead(&query, &box, &(Lead){.count = 1, .placings = {{pose}}}, &arena).match;
+    Match match = verify_lead(&query, &box, &(Lead){.count = 1, .placings = {{.pose = pose}}}, &arena).match;
     assert_int_equal(match.relation, RELATION_PART_OF);
     assert_false(match.mirrored);
     assert_near(match.coverage.query, 1, 0.01);

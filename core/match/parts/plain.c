@@ -38,8 +38,8 @@ static PlainFace cone_through(const Oriented places[PLACES_A_TRIAL]) {
 
 /* Whichever way the triangle there is wound. */
 static bool is_on(const PlainFace *face, Oriented place, float tolerance) {
-    return (fabsf(fabsf(vec3_dot(place.normal, face->axis)) - fabsf(face->slope)) < face->slope_within) &
-           (fabsf(fabsf(distance_from(face->centre, place)) - fabsf(face->distance)) < tolerance);
+    return fabsf(fabsf(vec3_dot(place.normal, face->axis)) - fabsf(face->slope)) < face->slope_within &&
+           fabsf(fabsf(distance_from(face->centre, place)) - fabsf(face->distance)) < tolerance;
 }
 
 /* Moves the places of the largest such face to the end, and returns how many are left before them. */
