@@ -4,6 +4,7 @@
  * upload. */
 #include "engine/part_copies.h"
 
+#include "core/match/parts/verify.h"
 #include "engine/copies/judging.h"
 
 enum { MOST_BY_MEASURES = 12, MOST_RECORDS_READ = 2000 };
@@ -49,7 +50,7 @@ static bool list_suspects(const Search *search, RowList *rows) {
     return store_done(db, call->error);
 }
 
-bool offer_whole_copies(Search *search, const Geometry *geometry, bool *more) {
+bool offer_whole_copies(Search *search, const Geometry *geometry, float *ceiling, bool *more) {
     const Call *call = search->call;
     RowList rows = {0};
     *more = true;
@@ -57,14 +58,16 @@ bool offer_whole_copies(Search *search, const Geometry *geometry, bool *more) {
         return false;
     if (rows.count == 0)
         return true;
-    const Judged *judged = judge_rows(call, &(Subject){&search->shape, *geometry}, rows, SEEK_COPIES);
+    const Judged *judged = judge_rows(call, &(Subject){&search->shape, *geometry}, rows, SEEK_VARIANTS);
     if (!judged)
         return false;
     Db *db = store_read(call->engine->store);
-    for (Relation relation = RELATION_IDENTICAL; relation <= RELATION_COPY; relation++)
+    for (Relation relation = RELATION_IDENTICAL; relation <= RELATION_VARIANT; relation++)
         for (const Judged *each = judged; *more && each < judged + rows.count; each++)
-            if (each->verdict.match.relation == relation) {
-                *more = search_offer(search, db, each->row, 1, 1, match_show(&each->verdict.match));
+            if (each->verdict.match.relation == relation && is_whole(&each->verdict.match)) {
+                *ceiling = score_of_whole(&each->verdict.match);
+                *more =
+                    search_offer(search, db, each->row, *ceiling, *ceiling, match_show(&each->verdict.match));
                 selection_drop(&search->allowed, each->row);
             }
     return store_done(db, call->error);

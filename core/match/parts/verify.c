@@ -167,6 +167,14 @@ static Finding part_or_overlap(const Laid *laid, const Specimen *query, Arena *a
     return (Finding){0};
 }
 
+bool is_whole(const Match *match) {
+    return match->relation && fminf(match->coverage.query, match->coverage.result) >= LEAST_INSIDE;
+}
+
+float score_of_whole(const Match *match) {
+    return match->relation == RELATION_VARIANT ? VARIANT_SCORE : 1;
+}
+
 Finding verify_lead(const Specimen *query, const Model *model, const Lead *lead, Arena *arena) {
     Specimen result = specimen_of(model, arena);
     specimen_add_surface(&result, arena);
@@ -181,7 +189,7 @@ Finding verify_lead(const Specimen *query, const Model *model, const Lead *lead,
     /* Of a shape with a quarter cut away, "part-of" says more than "variant". */
     Match whole = verdict_on(query, &result, (VerdictOptions){0}, arena).match;
     bool is_part = part.match.relation == RELATION_PART_OF || part.match.relation == RELATION_CONTAINS;
-    if (!whole.relation || (is_part && fminf(whole.coverage.query, whole.coverage.result) < LEAST_INSIDE))
+    if (!whole.relation || (is_part && !is_whole(&whole)))
         return part;
-    return (Finding){whole, whole.relation == RELATION_VARIANT ? VARIANT_SCORE : 1};
+    return (Finding){whole, score_of_whole(&whole)};
 }

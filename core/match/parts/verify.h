@@ -12,5 +12,10 @@ typedef struct {
                   */
 } Finding;
 
+/* Of a match from verdict.h: whether so much of both shapes is covered that neither is a part of the other.
+ */
+bool is_whole(const Match *match);
+float score_of_whole(const Match *match);
+
 /* `query` has its surface. A rotation is preferred to a mirror image, and the same size to another. */
 Finding verify_lead(const Specimen *query, const Model *model, const Lead *lead, Arena *arena);
