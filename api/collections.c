@@ -2,7 +2,7 @@
 
 #include "api/access.h"
 #include "api/handlers.h"
-#include "engine/generations.h"
+#include "engine/generations/generations.h"
 
 bool get_collections(Request *request) {
     const json_t *all = collection_list(&request->call);

@@ -5,7 +5,7 @@
 
 #include "api/api.h"
 #include "engine/keys.h"
-#include "engine/uploads.h"
+#include "engine/writes/uploads.h"
 
 typedef struct Route Route;
 

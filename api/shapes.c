@@ -3,8 +3,8 @@
 #include <glib.h>
 
 #include "api/handlers.h"
-#include "engine/edits.h"
 #include "engine/settings.h"
+#include "engine/writes/edits.h"
 
 enum { STANDARD_PAGE = 100, LARGEST_PAGE = 1000, LARGEST_PAGE_OF_SOURCES = 20000 };
 

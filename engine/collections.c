@@ -3,8 +3,8 @@
 #include <glib.h>
 
 #include "engine/collection.h"
-#include "engine/index.h"
 #include "engine/queue.h"
+#include "engine/search/index.h"
 #include "storage/tasks.h"
 
 json_t *collection_get(const Call *call) {

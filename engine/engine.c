@@ -3,11 +3,11 @@
 #include <glib.h>
 
 #include "engine/copies/roster.h"
-#include "engine/generations.h"
+#include "engine/generations/generations.h"
 #include "engine/housekeeping.h"
-#include "engine/index.h"
-#include "engine/inverted.h"
+#include "engine/parts/inverted.h"
 #include "engine/queue.h"
+#include "engine/search/index.h"
 #include "storage/spool.h"
 
 Call engine_call(Engine *engine, const char *collection, Arena *arena, Error *error) {

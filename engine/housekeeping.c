@@ -2,9 +2,9 @@
 
 #include <glib.h>
 
-#include "engine/generations.h"
-#include "engine/index.h"
-#include "engine/inverted.h"
+#include "engine/generations/generations.h"
+#include "engine/parts/inverted.h"
+#include "engine/search/index.h"
 #include "engine/threads.h"
 #include "storage/collections.h"
 #include "storage/files.h"

@@ -1,7 +1,7 @@
 /* The whole copies and close variants that lead a part search. */
 #pragma once
 
-#include "engine/search.h"
+#include "engine/search/search.h"
 
 /* Offers them, and takes them out of `search->allowed`. It lowers `ceiling` to the last score, and `more`
  * says whether more results are wanted. */

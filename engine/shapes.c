@@ -3,7 +3,7 @@
 #include <glib.h>
 
 #include "engine/collection.h"
-#include "engine/index.h"
+#include "engine/search/index.h"
 #include "storage/files.h"
 
 /* Measures come from floats, whose last digits would only mislead. */

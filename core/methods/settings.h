@@ -20,6 +20,7 @@ typedef struct {
     uint32_t list[MOST_SETTING_VALUES];
 } SettingValue;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that reads best in a table
 typedef struct {
     const char *name;
     SettingKind kind;

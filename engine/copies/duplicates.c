@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "engine/copies/roster.h"
-#include "engine/search.h"
+#include "engine/search/search.h"
 #include "engine/shapes.h"
 #include "storage/duplicates.h"
 

@@ -9,7 +9,7 @@
 #include "engine/copies/duplicates.h"
 #include "engine/copies/relatives.h"
 #include "engine/queue.h"
-#include "engine/search.h"
+#include "engine/search/search.h"
 #include "engine/threads.h"
 
 enum { FIRST_ROUND = 4, LARGEST_ROUND = 128, MOST_ANCHORS = 12, MOST_RELATED = 10, READ_AT_ONCE = 1000 };

@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <stdlib.h>
 
-#include "engine/search.h"
+#include "engine/search/search.h"
 
 enum { FIRST_ROUND = 12, LARGEST_ROUND = 96, OF_SAME_SIZE = 4, OF_SAME_PROPORTIONS = 6 };
 static const double NOISY_EXTENT = 0.04; /* of the longest side */

@@ -3,7 +3,7 @@
 
 #include "engine/collection.h"
 #include "engine/copies/judging.h"
-#include "engine/index.h"
+#include "engine/search/index.h"
 #include "storage/duplicates.h"
 
 /* Two exports of one surface differ in their extents by less than this share. */

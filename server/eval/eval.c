@@ -2,8 +2,8 @@
 #include <glib.h>
 
 #include "core/rank/auto.h"
-#include "engine/generations.h"
-#include "engine/search.h"
+#include "engine/generations/generations.h"
+#include "engine/search/search.h"
 #include "engine/settings.h"
 #include "server/engine_options.h"
 #include "server/eval/report.h"

@@ -1,8 +1,8 @@
 /* The command: scan the paths, list the collection, pair the two up, see that there is room, and transfer. */
 #include <math.h>
 
-#include "engine/edits.h"
 #include "engine/threads.h"
+#include "engine/writes/edits.h"
 #include "server/engine_options.h"
 #include "server/import/estimate.h"
 #include "server/import/transfer.h"

@@ -14,7 +14,7 @@
 #include "core/methods/intrinsic/intrinsic.h"
 #include "core/methods/views/views.h"
 #include "engine/collection.h"
-#include "engine/index.h"
+#include "engine/search/index.h"
 #include "storage/db.h"
 #include "storage/duplicates.h"
 #include "storage/sha256.h"

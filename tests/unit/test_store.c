@@ -80,4 +80,7 @@ TEST(a_refused_write_is_undone_alone_among_those_that_share_its_commit) {
     store_close(store);
 }
 
-RUN_TESTS(cmocka_unit_test(each_migration_runs_once_and_keeps_the_rows), cmocka_unit_test(a_migration_that_fails_changes_nothing), cmocka_unit_test(the_database_of_another_program_is_refused), cmocka_unit_test(a_refused_write_is_undone_alone_among_those_that_share_its_commit))
+RUN_TESTS(cmocka_unit_test(each_migration_runs_once_and_keeps_the_rows),
+          cmocka_unit_test(a_migration_that_fails_changes_nothing),
+          cmocka_unit_test(the_database_of_another_program_is_refused),
+          cmocka_unit_test(a_refused_write_is_undone_alone_among_those_that_share_its_commit))

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "engine/index_state.h"
+#include "engine/search/index_state.h"
 #include "engine/threads.h"
 #include "storage/collections.h"
 #include "storage/signatures.h"

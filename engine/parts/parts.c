@@ -5,10 +5,10 @@
  * the limit. */
 #include <glib.h>
 
-#include "engine/inverted.h"
 #include "engine/part_copies.h"
-#include "engine/part_jobs.h"
-#include "engine/search.h"
+#include "engine/parts/inverted.h"
+#include "engine/parts/jobs.h"
+#include "engine/search/search.h"
 
 enum { MOST_ROUNDS = LARGEST_LIMIT / LEADS_A_ROUND, FRUITFUL = LEADS_A_ROUND * 2 / 3 };
 

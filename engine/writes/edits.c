@@ -1,10 +1,10 @@
-#include "engine/edits.h"
+#include "engine/writes/edits.h"
 
 #include <glib.h>
 
 #include "engine/collection.h"
-#include "engine/index.h"
 #include "engine/queue.h"
+#include "engine/search/index.h"
 #include "engine/shapes.h"
 #include "storage/tasks.h"
 

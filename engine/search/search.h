@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/collection.h"
-#include "engine/index.h"
+#include "engine/search/index.h"
 #include "storage/spool.h"
 
 enum { STANDARD_LIMIT = 10, LARGEST_LIMIT = 1000 };

@@ -1,10 +1,10 @@
-#include "engine/generations.h"
+#include "engine/generations/generations.h"
 
 #include <glib.h>
 
 #include "engine/collections.h"
-#include "engine/index.h"
-#include "engine/learning.h"
+#include "engine/generations/learning.h"
+#include "engine/search/index.h"
 #include "engine/threads.h"
 #include "storage/signatures.h"
 #include "storage/tasks.h"

@@ -1,4 +1,4 @@
-#include "engine/learning.h"
+#include "engine/generations/learning.h"
 
 #include <glib.h>
 

@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 #include "core/match/parts/postings.h"
-#include "engine/index.h"
+#include "engine/search/index.h"
 
 typedef struct Inverted Inverted;
 

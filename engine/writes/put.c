@@ -1,8 +1,8 @@
 #include <glib.h>
 
-#include "engine/intake.h"
-#include "engine/search.h"
-#include "engine/uploads.h"
+#include "engine/search/search.h"
+#include "engine/writes/intake.h"
+#include "engine/writes/uploads.h"
 #include "storage/files.h"
 #include "storage/folders.h"
 

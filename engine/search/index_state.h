@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <pthread.h>
 
-#include "engine/index.h"
+#include "engine/search/index.h"
 
 enum { FILTERS_KEPT = 64 };
 

@@ -1,4 +1,4 @@
-#include "engine/chains.h"
+#include "engine/parts/chains.h"
 
 #include "engine/threads.h"
 #include "storage/signatures.h"

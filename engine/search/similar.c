@@ -2,7 +2,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-#include "engine/search.h"
+#include "engine/search/search.h"
 #include "storage/signatures.h"
 
 enum { MOST_TWINS = 32 }; /* the most similar candidates, whose measures are looked at */

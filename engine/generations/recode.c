@@ -3,8 +3,8 @@
 #include <glib.h>
 
 #include "engine/collection.h"
-#include "engine/index.h"
 #include "engine/queue.h"
+#include "engine/search/index.h"
 
 enum { RECODED_AT_ONCE = 200 };
 

@@ -1,4 +1,4 @@
-#include "engine/part_jobs.h"
+#include "engine/parts/jobs.h"
 
 #include <glib.h>
 

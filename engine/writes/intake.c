@@ -1,12 +1,12 @@
-#include "engine/intake.h"
+#include "engine/writes/intake.h"
 
 #include <glib.h>
 
 #include "engine/collection.h"
-#include "engine/edits.h"
-#include "engine/index.h"
+#include "engine/search/index.h"
 #include "engine/shapes.h"
 #include "engine/threads.h"
+#include "engine/writes/edits.h"
 #include "storage/files.h"
 #include "storage/signatures.h"
 

@@ -1,4 +1,4 @@
-#include "engine/unpack.h"
+#include "engine/writes/unpack.h"
 
 #include <glib.h>
 

@@ -1,6 +1,6 @@
-#include "engine/inverted.h"
+#include "engine/parts/inverted.h"
 
-#include "engine/chains.h"
+#include "engine/parts/chains.h"
 #include "engine/threads.h"
 #include "storage/collections.h"
 #include "storage/signatures.h"

@@ -1,11 +1,11 @@
 #include <glib.h>
 
 #include "core/base/table.h"
-#include "engine/intake.h"
 #include "engine/shapes.h"
 #include "engine/threads.h"
-#include "engine/unpack.h"
-#include "engine/uploads.h"
+#include "engine/writes/intake.h"
+#include "engine/writes/unpack.h"
+#include "engine/writes/uploads.h"
 #include "storage/files.h"
 #include "storage/folders.h"
 

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/index_state.h"
+#include "engine/search/index_state.h"
 #include "engine/threads.h"
 #include "storage/signatures.h"
 
