@@ -5,7 +5,7 @@
  * the limit. */
 #include <glib.h>
 
-#include "engine/part_copies.h"
+#include "engine/parts/copies.h"
 #include "engine/parts/inverted.h"
 #include "engine/parts/jobs.h"
 #include "engine/search/search.h"

@@ -2,7 +2,7 @@
  * which cannot show two large files to be copies. So shapes with the query's hash or measures are first
  * judged as the copy search judges. Its own candidates would need the query's code, which costs nearly an
  * upload. */
-#include "engine/part_copies.h"
+#include "engine/parts/copies.h"
 
 #include "core/match/parts/verify.h"
 #include "engine/copies/judging.h"
