@@ -160,3 +160,11 @@ def test_a_turned_copy_comes_before_siblings_that_look_the_same(collection):
     for teeth in range(34, 41):
         collection.put(f"{teeth}", toothed_wheel(teeth, 0))
     assert [collection.search(toothed_wheel(teeth, teeth))[0]["id"] for teeth in range(34, 41)] == collection.ids()
+
+
+def test_of_two_copies_that_arrive_together_the_later_sees_the_earlier(collection):
+    names = ["bracket.stl", "bracket-moved.ply"]
+    with ThreadPoolExecutor(2) as pool:
+        shapes = list(pool.map(lambda name: collection.put(name, sample(name), check="copy,part"), names))
+    seen = [[(match["id"], match["match"]["relation"]) for match in shape["matches"]] for shape in shapes]
+    assert seen[0] == [(names[1], "copy")] or seen[1] == [(names[0], "copy")]
