@@ -130,7 +130,7 @@ bool relatives_find(const Call *call, const RelativesQuery *query, Selection *al
 bool find_copies(Search *search) {
     const Call *call = search->call;
     const SearchOptions *options = search->options;
-    const Geometry *geometry = search_geometry(search, false);
+    const Geometry *geometry = search_geometry(search);
     if (!geometry)
         return false;
     Subject subject = {&search->shape, *geometry};

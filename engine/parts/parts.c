@@ -65,7 +65,7 @@ bool find_parts(Search *search) {
         return FAIL(call->error, ERROR_OVERLOADED,
                     "the keypoints of the collection %s are being rebuilt after an upgrade: see /v1/tasks",
                     search->collection.name);
-    Rounds rounds = {search, {call, codebook, search_geometry(search, false), {0}}, .ceiling = 1};
+    Rounds rounds = {search, {call, codebook, search_geometry(search), {0}}, .ceiling = 1};
     if (!rounds.query.geometry ||
         !offer_whole_copies(search, rounds.query.geometry, &rounds.ceiling, &rounds.more))
         return false;

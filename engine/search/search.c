@@ -137,14 +137,12 @@ json_t *search_by_file(const Call *call, const Spool *file, double unit, const S
     return run_search(&query, NULL);
 }
 
-const Geometry *search_geometry(Search *search, bool original) {
+const Geometry *search_geometry(Search *search) {
     const Call *call = search->call;
     bool at_hand =
-        !search->shape.row || (search->geometry.mesh.size && (!original || search->geometry.original >= 0));
-    return at_hand || geometry_load(call->ticket, call->engine->store, &search->shape, original, call->arena,
-                                    &search->geometry, call->error)
-               ? &search->geometry
-               : NULL;
+        search->geometry.mesh.size || geometry_load(call->ticket, call->engine->store, &search->shape, false,
+                                                    call->arena, &search->geometry, call->error);
+    return at_hand ? &search->geometry : NULL;
 }
 
 /* A shape that lacks the value is always distinct. */

@@ -47,8 +47,8 @@ typedef struct {
     json_t *seen; /* the values of `distinct` */
 } Search;
 
-/* The query's surface, with its original where `original` asks for it and it says more. NULL on failure. */
-const Geometry *search_geometry(Search *search, bool original);
+/* The query's surface; of a stored shape, only its working mesh. NULL on failure. */
+const Geometry *search_geometry(Search *search);
 
 /* A new object: a result as users see it. `match` may be NULL. */
 json_t *result_show(const Shape *shape, float score, float similarity, json_t *match);
