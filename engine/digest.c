@@ -1,11 +1,9 @@
 #include "engine/digest.h"
 
-#include <glib.h>
-
+#include "core/base/share.h"
 #include "core/formats/cad.h"
 #include "core/mesh/working.h"
 #include "engine/cad/cad.h"
-#include "storage/files.h"
 
 typedef struct {
     uint32_t count;
@@ -18,12 +16,31 @@ typedef struct {
     bool with_extent;
 } ReadOrder;
 
+typedef struct {
+    const Model *model;
+    bool with_extent;
+    PieceHeading heading;
+    Bytes packed;
+} Digestion;
+
+static void pack_or_measure(void *context, uint32_t index, Arena *arena) {
+    Digestion *digestion = context;
+    if (index == 0) {
+        Model working = working_model(digestion->model, arena);
+        digestion->heading.error = working.error;
+        digestion->packed = model_pack(&working, arena);
+    } else {
+        digestion->heading.measures =
+            (digestion->with_extent ? mesh_measure : mesh_measure_quickly)(&digestion->model->mesh, arena);
+    }
+}
+
 static void put_piece(Work *work, const char *name, uint32_t count, const Model *model, bool with_extent) {
-    Measures measures = (with_extent ? mesh_measure : mesh_measure_quickly)(&model->mesh, work->arena);
-    Model working = working_model(model, work->arena);
-    PARCEL_PUT(&work->out, PieceHeading, {count, measures, working.error});
+    Digestion digestion = {model, with_extent, .heading.count = count};
+    share_out(2, pack_or_measure, &digestion, work->arena);
+    PARCEL_PUT(&work->out, PieceHeading, digestion.heading);
     parcel_put_text(&work->out, name);
-    parcel_put(&work->out, model_pack(&working, work->arena));
+    parcel_put(&work->out, digestion.packed);
 }
 
 bool job_read(Work *work, Error *error) {
@@ -78,42 +95,4 @@ bool digest_file(Ticket ticket, int fd, ReadOptions options, Arena *arena, Diges
 bool digest_query(Ticket ticket, int fd, double unit, bool with_extent, Arena *arena, Digest *out,
                   Error *error) {
     return digest(ticket, fd, (ReadOrder){{.unit = unit}, with_extent}, arena, out, error);
-}
-
-bool geometry_load(Ticket ticket, Store *store, const Shape *shape, bool original, Arena *arena,
-                   Geometry *out, Error *error) {
-    *out = (Geometry){.error = shape->mesh_error, .original = -1, .unit = shape->unit};
-    if (!files_read(store, shape->mesh, arena, &out->mesh, error))
-        return false;
-    if (!original || !shape->file || shape->mesh_error == 0)
-        return true;
-    int fd = files_open(store, shape->file, arena, error);
-    bool needs_cad = g_str_equal(shape->format, "step") || g_str_equal(shape->format, "iges");
-    out->original = fd >= 0 && needs_cad ? cad_convert(ticket, fd, arena, error) : fd;
-    return out->original >= 0;
-}
-
-typedef struct {
-    bool original;
-    double unit;
-} GeometryHeading;
-
-void geometry_put(Parcel *parcel, const Geometry *geometry, bool original) {
-    original = original && geometry->original >= 0;
-    PARCEL_PUT(parcel, GeometryHeading, {original, geometry->unit});
-    if (original)
-        parcel_put_file(parcel, geometry->original);
-    else
-        parcel_put(parcel, geometry->mesh);
-}
-
-bool geometry_take(Work *work, Model *out, Error *error) {
-    GeometryHeading heading = PARCEL_TAKE(&work->in, GeometryHeading);
-    Bytes bytes = parcel_take(&work->in);
-    if (!heading.original)
-        return model_unpack(bytes, work->arena, out, error);
-    Reading reading = {0};
-    bool read = read_model(bytes, (ReadOptions){.unit = heading.unit}, work->arena, &reading, error);
-    *out = reading.model;
-    return read;
 }

@@ -2,14 +2,11 @@
 
 #include <glib.h>
 
+#include "core/base/share.h"
 #include "engine/settings.h"
-#include "engine/summing.h"
-#include "engine/threads.h"
 
-enum {
-    VOCABULARIES_KEPT = 12,
-    MOST_SUMMERS = 4, /* each must unpack and pose the mesh for itself, so more would gain little */
-};
+enum { VOCABULARIES_KEPT = 12 };
+_Static_assert(VOCABULARIES_KEPT >= 2 * METHOD_COUNT, "one job signs for two generations");
 
 /* The vocabularies that a helper has laid out. */
 typedef struct {
@@ -29,7 +26,7 @@ static bool same_vocabulary(const Codebook *a, const Codebook *b) {
            method_settings_agree(method_at(a->method), &a->settings, &b->settings, false);
 }
 
-const void *work_vocabulary(Work *work, const Codebook *codebook, Bytes words) {
+static const void *vocabulary_of(Work *work, const Codebook *codebook, Bytes words) {
     if (!*work->memory)
         *work->memory = g_new0(Shelf, 1);
     Shelf *shelf = *work->memory;
@@ -60,19 +57,36 @@ void signing_put(Parcel *parcel, const Signing *signing) {
 
 const void *signing_take(Work *work, Codebook *codebook) {
     *codebook = PARCEL_TAKE(&work->in, Codebook);
-    return work_vocabulary(work, codebook, parcel_take(&work->in));
+    return vocabulary_of(work, codebook, parcel_take(&work->in));
+}
+
+typedef struct {
+    const Mesh *mesh;
+    Codebook codebook;
+    const void *vocabulary;
+    Bytes signature;
+} Order;
+
+static void sign_one(void *orders, uint32_t index, Arena *arena) {
+    Order *order = (Order *)orders + index;
+    order->signature = method_sign(method_at(order->codebook.method), order->mesh, order->vocabulary,
+                                   &order->codebook.settings, arena);
 }
 
 bool job_sign(Work *work, Error *error) {
     Model model;
     if (!geometry_take(work, &model, error))
         return false;
+    Order *orders = NULL;
+    uint32_t count = 0;
     while (parcel_has_more(&work->in)) {
-        Codebook codebook;
-        const void *words = signing_take(work, &codebook);
-        parcel_put(&work->out, method_sign(method_at(codebook.method), &model.mesh, words, &codebook.settings,
-                                           work->arena));
+        Order *order = APPEND(work->arena, orders, count);
+        order->mesh = &model.mesh;
+        order->vocabulary = signing_take(work, &order->codebook);
     }
+    share_out(count, sign_one, orders, work->arena);
+    for (uint32_t i = 0; i < count; i++)
+        parcel_put(&work->out, orders[i].signature);
     return true;
 }
 
@@ -96,8 +110,8 @@ static bool sign_some(Ticket ticket, const Geometry *geometry, Signing *signings
     return true;
 }
 
-static bool sign_in_turn(Ticket ticket, const Geometry *geometry, Signing *signings, uint32_t count,
-                         Arena *arena, Error *error) {
+bool sign(Ticket ticket, const Geometry *geometry, Signing *signings, uint32_t count, Arena *arena,
+          Error *error) {
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && codebook_wants_original(&signings[end].codebook) ==
                                   codebook_wants_original(&signings[first].codebook))
@@ -106,53 +120,6 @@ static bool sign_in_turn(Ticket ticket, const Geometry *geometry, Signing *signi
             return false;
     }
     return true;
-}
-
-/* The methods that one helper must do whole come first. Whoever is free after them helps with the sum. */
-typedef struct {
-    Ticket ticket;
-    const Geometry *geometry;
-    Signing **whole;
-    uint32_t whole_count;
-    Sum *sum;
-} Team;
-
-static bool team_step(void *context, uint32_t index, Arena *arena, Error *error) {
-    const Team *team = context;
-    return index < team->whole_count
-               ? sign_some(team->ticket, team->geometry, team->whole[index], 1, arena, error)
-               : sum_help(team->sum, arena, error);
-}
-
-static bool sign_side_by_side(Ticket ticket, const Geometry *geometry, Signing *signings, uint32_t count,
-                              uint32_t helpers, Arena *arena, Error *error) {
-    Team team = {.ticket = ticket, .geometry = geometry};
-    for (Signing *each = signings; each < signings + count; each++)
-        if (!team.sum && method_at(each->codebook.method)->summing)
-            team.sum = sum_new(ticket, geometry, each, arena);
-        else
-            *APPEND(arena, team.whole, team.whole_count) = each;
-    uint32_t steps = team.whole_count + (team.sum ? MIN(helpers, MOST_SUMMERS) : 0);
-    return parallel_each(steps, helpers, team_step, &team, arena, error) &&
-           (!team.sum || sum_sign(team.sum, arena, error));
-}
-
-bool sign(Ticket ticket, const Geometry *geometry, Signing *signings, uint32_t count, Arena *arena,
-          Error *error) {
-    uint32_t workers = pool_options(ticket.pool)->workers;
-    uint32_t idle =
-        ticket.priority == PRIORITY_QUERY ? workers - MIN(pool_load(ticket.pool).busy, workers) : 0;
-    if (idle > 1) {
-        Error failure;
-        if (sign_side_by_side(ticket, geometry, signings, count, idle, arena, &failure))
-            return true;
-        /* The pool cannot give a share of a sum a second try, or more memory. */
-        if (failure.code != ERROR_HELPER_DIED && failure.code != ERROR_OUT_OF_MEMORY) {
-            *error = failure;
-            return false;
-        }
-    }
-    return sign_in_turn(ticket, geometry, signings, count, arena, error);
 }
 
 json_t *signatures_show(const Signatures *signatures, MethodSet methods) {

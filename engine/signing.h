@@ -23,16 +23,13 @@ typedef struct {
 /* Whether the method, so set, reads the upload and not the working mesh. */
 bool codebook_wants_original(const Codebook *codebook);
 
-/* Fills in each `signature`. A query's methods run side by side, on as many helpers as are idle. */
+/* Fills in each `signature`. */
 bool sign(Ticket ticket, const Geometry *geometry, Signing *signings, uint32_t count, Arena *arena,
           Error *error);
 
-/* Both ends of a codebook's way to a helper, which gets its vocabulary. */
+/* Both ends of a codebook's way to a helper, which gets its vocabulary, laid out once for many jobs. */
 void signing_put(Parcel *parcel, const Signing *signing);
 const void *signing_take(Work *work, Codebook *codebook);
-
-/* In a helper: the vocabulary, laid out once for many jobs. */
-const void *work_vocabulary(Work *work, const Codebook *codebook, Bytes words);
 
 /* A new object with a member for each of `methods`, null where it means nothing on the shape. */
 json_t *signatures_show(const Signatures *signatures, MethodSet methods);

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <time.h>
 
-enum { STACK_BYTES = 1 << 20 };
+enum { STACK_BYTES = 8 << 20 }; /* as the main thread has, since a crew runs the same code */
 
 double clock_now(void) {
     return g_get_monotonic_time() / 1e6;

@@ -32,22 +32,29 @@ _Noreturn void arena_exhausted(const Arena *arena) {
     abort();
 }
 
+static Arena *trunk_of(Arena *arena) {
+    return arena->trunk ? arena->trunk : arena;
+}
+
 /* The size of a block for the array, if the budget has room for it in place of `freed` bytes. */
-static size_t affordable(const Arena *arena, size_t count, size_t size, size_t freed) {
-    size_t bytes, room = (arena->budget ? arena->budget : PTRDIFF_MAX) - (arena->used - freed);
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > room || bytes + ALIGNMENT > room)
+static size_t affordable(Arena *arena, size_t count, size_t size, size_t freed) {
+    size_t bytes, budget = arena->budget ? arena->budget : PTRDIFF_MAX;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > budget ||
+        trunk_of(arena)->used - freed + bytes + ALIGNMENT > budget)
         arena_exhausted(arena);
     return bytes + ALIGNMENT;
 }
 
-/* Makes the block's neighbours point to it, and counts it. */
-static void *adopt(Arena *arena, ArenaBlock *block) {
+/* Makes the block's neighbours point to it. */
+static void link_in(Arena *arena, ArenaBlock *block) {
     if (block->older)
         block->older->newer = block;
     *(block->newer ? &block->newer->older : &arena->newest) = block;
-    arena->used += block->size;
-    if (arena->used > arena->peak)
-        arena->peak = arena->used;
+}
+
+static void *adopt(Arena *arena, ArenaBlock *block) {
+    link_in(arena, block);
+    trunk_of(arena)->used += block->size;
     return array_of(block);
 }
 
@@ -90,7 +97,7 @@ void *arena_resize(Arena *arena, void *array, size_t count, size_t size) {
     ArenaBlock *block = realloc(block_of(array), bytes);
     if (!block)
         arena_exhausted(arena);
-    arena->used -= block->size;
+    trunk_of(arena)->used -= block->size;
     block->size = bytes;
     return adopt(arena, block);
 }
@@ -110,7 +117,7 @@ void arena_free(Arena *arena, void *array) {
         arena->newest = block->older;
     else
         block->newer->older = block->older;
-    arena->used -= block->size;
+    trunk_of(arena)->used -= block->size;
     if (block->release)
         block->release(block->resource);
     free(block);
@@ -141,6 +148,24 @@ void arena_release(Arena *arena, ArenaMark mark) {
 
 void arena_clear(Arena *arena) {
     arena_release(arena, 0);
+}
+
+Arena arena_branch(Arena *arena) {
+    return (Arena){.budget = arena->budget, .crew = arena->crew, .trunk = trunk_of(arena)};
+}
+
+void arena_join(Arena *arena, Arena *branch) {
+    ArenaBlock *block = branch->newest;
+    while (block && block->older)
+        block = block->older;
+    for (ArenaBlock *next; block; block = next) {
+        next = block->newer;
+        block->older = arena->newest;
+        block->newer = NULL;
+        block->serial = ++arena->serial;
+        link_in(arena, block);
+    }
+    branch->newest = NULL;
 }
 
 bool arena_try(Arena *arena, ArenaJob *job, void *context, Error *error) {

@@ -15,11 +15,14 @@
 #include "core/base/error.h"
 
 typedef struct ArenaBlock ArenaBlock;
+typedef struct Crew Crew; /* of share.h */
 
 /* The zero value is an empty arena without a budget. */
-typedef struct {
+typedef struct Arena {
     size_t budget; /* in bytes */
-    size_t used, peak;
+    Crew *crew;    /* optional */
+    _Atomic size_t used;
+    struct Arena *trunk; /* of a branch: the arena that counts its bytes */
     ArenaBlock *newest;
     uint64_t serial;
     jmp_buf *escape;
@@ -58,6 +61,10 @@ void arena_defer(Arena *arena, void (*release)(void *), void *resource);
 ArenaMark arena_mark(const Arena *arena);
 void arena_release(Arena *arena, ArenaMark mark);
 void arena_clear(Arena *arena);
+
+/* An arena for another thread, under the same budget. `arena_join` takes over all that it holds. */
+Arena arena_branch(Arena *arena);
+void arena_join(Arena *arena, Arena *branch);
 
 /* Leaves as a spent budget does: for a library that ran out of memory. */
 _Noreturn void arena_exhausted(const Arena *arena);

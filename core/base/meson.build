@@ -1,1 +1,1 @@
-core_sources += files('arena.c', 'error.c', 'json.c', 'random.c', 'simd.c', 'sort.c')
+core_sources += files('arena.c', 'error.c', 'json.c', 'random.c', 'share.c', 'simd.c', 'sort.c')

@@ -2,6 +2,7 @@
 #include "core/mesh/eigenpairs.h"
 
 #include <arpack/arpack.h>
+#include <glib.h>
 #include <lapacke.h>
 #include <string.h>
 #include <suitesparse/cholmod.h>
@@ -138,6 +139,10 @@ static bool solve_sparse(const Entries *a, double shift, double tolerance, Eigen
     enum { EXACT_SHIFTS = 1, SHIFT_INVERT = 3, OWN_START = 1 };
     a_int parameters[11] = {[SHIFTS] = EXACT_SHIFTS, [RESTARTS] = MOST_RESTARTS, [MODE] = SHIFT_INVERT};
     a_int places[14] = {0}, request = 0, info = OWN_START;
+    a_int *chosen = NEW(arena, a_int, width);
+
+    static GMutex one_at_a_time; /* ARPACK keeps its state in globals */
+    g_autoptr(GMutexLocker) lock G_GNUC_UNUSED = g_mutex_locker_new(&one_at_a_time);
     for (;;) {
         dsaupd_c(&request, "I", n, "LM", wanted, tolerance, residual, width, basis, n, parameters, places,
                  vectors, work, work_size, &info);
@@ -148,8 +153,8 @@ static bool solve_sparse(const Entries *a, double shift, double tolerance, Eigen
     }
     if (info != 0 || parameters[CONVERGED] < wanted)
         return false;
-    dseupd_c(true, "A", NEW(arena, a_int, width), out->values, out->vectors, n, -shift, "I", n, "LM", wanted,
-             tolerance, residual, width, basis, n, parameters, places, vectors, work, work_size, &info);
+    dseupd_c(true, "A", chosen, out->values, out->vectors, n, -shift, "I", n, "LM", wanted, tolerance,
+             residual, width, basis, n, parameters, places, vectors, work, work_size, &info);
     return info == 0;
 }
 

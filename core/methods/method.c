@@ -39,17 +39,10 @@ const Measure *measure_named(const char *name, MethodId *method) {
     return NULL;
 }
 
-static uint32_t count_up(void *count) {
-    return (*(uint32_t *)count)++;
-}
-
 static Bytes signature_of(const Method *method, const Mesh *mesh, const void *loaded,
                           const MethodSettings *settings, Arena *arena) {
-    if (method->summing) {
-        uint32_t slice = 0, *totals = NEW(arena, uint32_t, method->summing->totals);
-        method->summing->add(mesh, loaded, (Turns){count_up, &slice}, totals, arena);
-        return method->summing->encode(totals, loaded, arena);
-    }
+    if (method->sign)
+        return method->sign(mesh, loaded, arena);
     Features features = method->describe(mesh, settings, arena);
     return features.rows.rows ? method->encode(features, loaded, settings, arena) : (Bytes){0};
 }

@@ -36,21 +36,6 @@ typedef struct {
     float (*compare)(Bytes a, Bytes b, const MethodSettings *settings);
 } Measure;
 
-/* Gives the numbers from 0 on, each once among all who ask. */
-typedef struct {
-    uint32_t (*next)(void *context);
-    void *context;
-} Turns;
-
-/* Describing and encoding in slices that add up, so that several processes can share one mesh. The totals are
- * integers: the signature is the same however the slices were dealt out. */
-typedef struct {
-    uint32_t slices, totals;
-    /* Adds the slices that `turns` names, until it names none. */
-    void (*add)(const Mesh *mesh, const void *loaded, Turns turns, uint32_t *totals, Arena *arena);
-    Bytes (*encode)(const uint32_t *totals, const void *loaded, Arena *arena);
-} Summing;
-
 typedef struct {
     const char *name;
     uint32_t version; /* raised whenever old signatures or vocabularies no longer fit, a new built-in one
@@ -78,7 +63,8 @@ typedef struct {
     const void *(*load)(Bytes vocabulary, const MethodSettings *settings, Arena *arena);
     /* `features` has rows, which may be spoilt. */
     Bytes (*encode)(Features features, const void *loaded, const MethodSettings *settings, Arena *arena);
-    const Summing *summing; /* in place of `describe` and `encode`, for a method without `train` */
+    /* In place of `describe` and `encode`, for a method without `train`. */
+    Bytes (*sign)(const Mesh *mesh, const void *loaded, Arena *arena);
 
     json_t *(*show)(Bytes signature); /* for people and their scripts */
     const Measure *measures;          /* ended by a row without a name; NULL: none */

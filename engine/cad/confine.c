@@ -1,15 +1,14 @@
 #include "engine/cad/confine.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <linux/landlock.h>
 #include <sched.h>
-#include <seccomp.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/base/bytes.h"
+#include "engine/pool/syscalls.h"
 
 enum {
     READ = LANDLOCK_ACCESS_FS_READ_FILE,
@@ -53,75 +52,15 @@ bool confine_files(const char *program) {
 }
 
 bool confine_calls(const char *program) {
-    static const char *const ALLOWED[] = {
-        "openat",
-        "open",
-        "close",
-        "read",
-        "pread64",
-        "write",
-        "writev",
-        "lseek",
-        "unlink",
-        "unlinkat",
-        "fstat",
-        "newfstatat",
-        "stat",
-        "lstat",
-        "statx",
-        "access",
-        "faccessat",
-        "readlink",
-        "readlinkat",
-        "getcwd",
-        "getdents64",
-        "mmap",
-        "munmap",
-        "mremap",
-        "mprotect",
-        "madvise",
-        "brk",
-        "futex",
-        "sched_yield",
-        "sched_getaffinity",
-        "rseq",
-        "arch_prctl",
-        "set_tid_address",
-        "set_robust_list",
-        "rt_sigaction",
-        "rt_sigprocmask",
-        "rt_sigreturn",
-        "sigaltstack",
-        "getpid",
-        "gettid",
-        "getuid",
-        "uname",
-        "times",
-        "getrusage",
-        "clock_gettime",
-        "getrandom",
-        "exit",
-        "exit_group",
-        "restart_syscall",
-    };
-    const struct {
-        int call;
-        struct scmp_arg_cmp when;
-    } allowed_when[] = {
+    const CallIf conditional[] = {
         {SCMP_SYS(execve), SCMP_A0(SCMP_CMP_EQ, (uintptr_t)program)},
         {SCMP_SYS(clone), SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, CLONE_THREAD)},
-        {SCMP_SYS(tgkill), SCMP_A0(SCMP_CMP_EQ, getpid())},
         {SCMP_SYS(prlimit64), SCMP_A2(SCMP_CMP_EQ, 0)}, /* to look, not to set */
         {SCMP_SYS(fcntl), SCMP_A1(SCMP_CMP_LE, F_GETFL)},
     };
-    /* This error makes the C library fall back from clone3, whose flags a filter cannot see, to clone. */
-    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
-    bool built = filter;
-    for (size_t i = 0; built && i < COUNT_OF(ALLOWED); i++)
-        built = seccomp_rule_add(filter, SCMP_ACT_ALLOW, seccomp_syscall_resolve_name(ALLOWED[i]), 0) == 0;
-    for (size_t i = 0; built && i < COUNT_OF(allowed_when); i++)
-        built = seccomp_rule_add(filter, SCMP_ACT_ALLOW, allowed_when[i].call, 1, allowed_when[i].when) == 0;
-    bool loaded = built && seccomp_load(filter) == 0;
-    seccomp_release(filter);
-    return loaded;
+    return syscalls_allow_only(
+        "openat open read pread64 lseek unlink unlinkat fstat newfstatat stat lstat statx "
+        "access faccessat readlink readlinkat getcwd getdents64 sched_getaffinity "
+        "arch_prctl set_tid_address getuid uname times getrusage",
+        conditional, COUNT_OF(conditional));
 }

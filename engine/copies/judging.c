@@ -2,29 +2,36 @@
 
 #include <glib.h>
 
+#include "core/base/share.h"
 #include "engine/threads.h"
 #include "storage/spool.h"
 
-/* Each job prepares the subject anew, which costs as much as a few candidates. */
-enum { FEWEST_IN_JOB = 6, MOST_IN_JOB = 16 };
+enum { MOST_IN_JOB = 24 }; /* whose meshes a helper holds at once */
+
+typedef struct {
+    VerdictOptions options;
+    const Specimen *subject, *candidates;
+    Verdict *verdicts;
+} Bench;
+
+static void judge_one(void *context, uint32_t index, Arena *arena) {
+    const Bench *bench = context;
+    ArenaMark scratch = arena_mark(arena);
+    Specimen candidate = bench->candidates[index];
+    bench->verdicts[index] = verdict_on(bench->subject, &candidate, bench->options, arena);
+    arena_release(arena, scratch);
+}
 
 bool job_judge(Work *work, Error *error) {
     VerdictOptions options = PARCEL_TAKE(&work->in, VerdictOptions);
-    Model query;
-    if (!geometry_take(work, &query, error))
+    uint32_t count;
+    const Specimen *specimens = geometry_take_all(work, &count, error);
+    if (!specimens)
         return false;
-    Specimen subject = specimen_of(&query, work->arena);
-    specimen_add_surface(&subject, work->arena);
-    while (parcel_has_more(&work->in)) {
-        ArenaMark mark = arena_mark(work->arena);
-        Model model;
-        if (!geometry_take(work, &model, error))
-            return false;
-        Specimen candidate = specimen_of(&model, work->arena);
-        Verdict verdict = verdict_on(&subject, &candidate, options, work->arena);
-        arena_release(work->arena, mark);
-        PARCEL_PUT(&work->out, Verdict, verdict);
-    }
+    Bench bench = {options, specimens, specimens + 1, NEW(work->arena, Verdict, count - 1)};
+    share_out(count - 1, judge_one, &bench, work->arena);
+    for (uint32_t i = 0; i < count - 1; i++)
+        PARCEL_PUT(&work->out, Verdict, bench.verdicts[i]);
     return true;
 }
 
@@ -93,8 +100,7 @@ static bool run_job(void *context, uint32_t index, Arena *arena, Error *error) {
 
 static bool hear(Hearing *hearing) {
     uint32_t workers = pool_options(hearing->call->ticket.pool)->workers;
-    uint32_t share = (hearing->count + workers - 1) / workers;
-    hearing->in_job = hearing->originals ? 1 : CLAMP(share, FEWEST_IN_JOB, MOST_IN_JOB);
+    hearing->in_job = hearing->originals ? 1 : MOST_IN_JOB;
     return parallel_each((hearing->count + hearing->in_job - 1) / hearing->in_job, workers, run_job, hearing,
                          NULL, hearing->call->error);
 }

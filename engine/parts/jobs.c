@@ -2,10 +2,10 @@
 
 #include <glib.h>
 
-#include "engine/threads.h"
+#include "core/base/share.h"
 #include "storage/signatures.h"
 
-enum { SECONDS = 120, FEWEST_LEADS_A_JOB = 3 };
+enum { SECONDS = 120 };
 
 static Job job_for(JobKind kind, const PartQuery *query, Arena *arena) {
     Job job = {.kind = kind, .input = {.arena = arena}, .seconds = SECONDS};
@@ -14,8 +14,7 @@ static Job job_for(JobKind kind, const PartQuery *query, Arena *arena) {
 }
 
 static const Lexicon *take_lexicon(Work *work) {
-    Codebook codebook = PARCEL_TAKE(&work->in, Codebook);
-    return work_vocabulary(work, &codebook, (Bytes){0});
+    return signing_take(work, &(Codebook){0});
 }
 
 static QueryKeys take_keys(Parcel *parcel) {
@@ -35,7 +34,7 @@ bool job_part_keys(Work *work, Error *error) {
 bool part_query_describe(PartQuery *query) {
     const Call *call = query->call;
     Job job = job_for(JOB_PART_KEYS, query, call->arena);
-    PARCEL_PUT(&job.input, Codebook, query->codebook);
+    signing_put(&job.input, &(Signing){.codebook = query->codebook});
     Parcel reply;
     if (!pool_run(call->ticket, &job, &reply, call->error))
         return false;
@@ -70,7 +69,7 @@ bool part_query_shortlist(const PartQuery *query, Candidates candidates, Leads *
     const Call *call = query->call;
     SCOPED_ARENA(arena);
     Job job = job_for(JOB_PART_LEADS, query, &arena);
-    PARCEL_PUT(&job.input, Codebook, query->codebook);
+    signing_put(&job.input, &(Signing){.codebook = query->codebook});
     parcel_put(&job.input, bytes_of(query->keys.at, query->keys.count * sizeof(QueryKey)));
     parcel_put(&job.input, bytes_of(candidates.at, candidates.count * sizeof(Candidate)));
     Db *db = store_read(call->engine->store);
@@ -86,33 +85,36 @@ bool part_query_shortlist(const PartQuery *query, Candidates candidates, Leads *
     return true;
 }
 
-bool job_part_verify(Work *work, Error *error) {
-    Model model, result;
-    if (!geometry_take(work, &model, error))
-        return false;
-    Specimen query = specimen_of(&model, work->arena);
-    specimen_add_surface(&query, work->arena);
-    while (parcel_has_more(&work->in)) {
-        ArenaMark scratch = arena_mark(work->arena);
-        Lead lead = PARCEL_TAKE(&work->in, Lead);
-        if (!geometry_take(work, &result, error))
-            return false;
-        Finding finding = verify_lead(&query, &result, &lead, work->arena);
-        arena_release(work->arena, scratch);
-        PARCEL_PUT(&work->out, Finding, finding);
-    }
-    return true;
-}
-
 typedef struct {
-    const PartQuery *query;
-    Leads leads;
-    uint32_t jobs; /* job i has every lead that leaves i when divided by this */
+    const Lead *leads;
+    const Specimen *query, *results;
     Finding *findings;
 } Verifying;
 
+static void verify_one(void *context, uint32_t index, Arena *arena) {
+    const Verifying *verifying = context;
+    ArenaMark scratch = arena_mark(arena);
+    verifying->findings[index] =
+        verify_lead(verifying->query, verifying->results[index], &verifying->leads[index], arena);
+    arena_release(arena, scratch);
+}
+
+bool job_part_verify(Work *work, Error *error) {
+    const Lead *leads = (const Lead *)parcel_take(&work->in).data;
+    uint32_t count;
+    const Specimen *specimens = geometry_take_all(work, &count, error);
+    if (!specimens)
+        return false;
+    Verifying verifying = {leads, specimens, specimens + 1, NEW(work->arena, Finding, count - 1)};
+    share_out(count - 1, verify_one, &verifying, work->arena);
+    for (uint32_t i = 0; i < count - 1; i++)
+        PARCEL_PUT(&work->out, Finding, verifying.findings[i]);
+    return true;
+}
+
 /* Leaves the mesh empty where the shape has gone. */
-static bool load_lead(const Call *call, int64_t row, Arena *arena, Geometry *out, Error *error) {
+static bool load_lead(const Call *call, int64_t row, Arena *arena, Geometry *out) {
+    Error *error = call->error;
     Shape shape;
     *out = (Geometry){0};
     Db *db = store_read(call->engine->store);
@@ -122,34 +124,32 @@ static bool load_lead(const Call *call, int64_t row, Arena *arena, Geometry *out
             error->code == ERROR_NO_FILE);
 }
 
-static bool verify_some(void *context, uint32_t index, Arena *arena, Error *error) {
-    const Verifying *verifying = context;
-    const Call *call = verifying->query->call;
-    Job job = job_for(JOB_PART_VERIFY, verifying->query, arena);
-    uint32_t sent[MOST_LEADS], count = 0;
-    for (uint32_t i = index; i < verifying->leads.count; i += verifying->jobs) {
-        Geometry geometry;
-        verifying->findings[i] = (Finding){0};
-        if (!load_lead(call, verifying->leads.at[i].row, arena, &geometry, error))
-            return false;
-        if (!geometry.mesh.size)
-            continue;
-        PARCEL_PUT(&job.input, Lead, verifying->leads.at[i]);
-        geometry_put(&job.input, &geometry, false);
-        sent[count++] = i;
-    }
-    Parcel reply;
-    if (!pool_run(call->ticket, &job, &reply, error))
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        verifying->findings[sent[i]] = PARCEL_TAKE(&reply, Finding);
-    return true;
-}
-
 bool part_query_verify(const PartQuery *query, Leads leads, Finding *out) {
     const Call *call = query->call;
-    uint32_t workers = call->ticket.priority == PRIORITY_QUERY ? call->engine->options.workers : 1;
-    Verifying verifying = {query, leads, CLAMP(leads.count / FEWEST_LEADS_A_JOB, 1, workers), out};
-    return !leads.count ||
-           parallel_each(verifying.jobs, verifying.jobs, verify_some, &verifying, NULL, call->error);
+    SCOPED_ARENA(arena);
+    Lead sent[MOST_LEADS];
+    Geometry geometries[MOST_LEADS];
+    Finding *findings[MOST_LEADS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < leads.count; i++) {
+        out[i] = (Finding){0};
+        if (!load_lead(call, leads.at[i].row, &arena, &geometries[count]))
+            return false;
+        sent[count] = leads.at[i];
+        findings[count] = &out[i];
+        count += geometries[count].mesh.size > 0;
+    }
+    if (!count)
+        return true;
+    Job job = {.kind = JOB_PART_VERIFY, .input = {.arena = &arena}, .seconds = SECONDS};
+    parcel_put(&job.input, bytes_of(sent, count * sizeof *sent));
+    geometry_put(&job.input, query->geometry, false);
+    for (uint32_t i = 0; i < count; i++)
+        geometry_put(&job.input, &geometries[i], false);
+    Parcel reply;
+    if (!pool_run(call->ticket, &job, &reply, call->error))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        *findings[i] = PARCEL_TAKE(&reply, Finding);
+    return true;
 }

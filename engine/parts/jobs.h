@@ -16,5 +16,5 @@ bool part_query_describe(PartQuery *query);
 
 bool part_query_shortlist(const PartQuery *query, Candidates candidates, Leads *out);
 
-/* One finding for each lead. Idle helpers share the work. */
+/* One finding for each lead. */
 bool part_query_verify(const PartQuery *query, Leads leads, Finding *out);

@@ -8,6 +8,7 @@
 #include "engine/parts/copies.h"
 #include "engine/parts/inverted.h"
 #include "engine/parts/jobs.h"
+#include "engine/pool/crew.h"
 #include "engine/search/search.h"
 
 enum { MOST_ROUNDS = LARGEST_LIMIT / LEADS_A_ROUND, FRUITFUL = LEADS_A_ROUND * 2 / 3 };
@@ -51,6 +52,7 @@ static bool offer(Rounds *rounds, Leads leads, Finding *findings) {
 static bool run_round(Rounds *rounds) {
     SCOPED_ARENA(arena);
     segments_want(rounds->segments, &rounds->search->allowed, &arena);
+    crew_hire(&arena, pool_hands(rounds->search->call->ticket.pool));
     Candidates candidates = vote(rounds->query.keys, rounds->segments, &arena);
     Leads leads = {0};
     Finding findings[MOST_LEADS];

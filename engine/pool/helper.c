@@ -1,40 +1,24 @@
 #include "engine/pool/helper.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <locale.h>
 #include <malloc.h>
-#include <seccomp.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "engine/pool/crew.h"
 #include "engine/pool/jobs.h"
+#include "engine/pool/machine.h"
+#include "engine/pool/syscalls.h"
 
 enum {
     NICENESS = 10,        /* requests come before computing */
     GRACE_SECONDS = 10,   /* after its time limit, a job whose server has died ends by itself */
     HEAP_KEPT = 32 << 20, /* from job to job, to save the page faults */
 };
-
-/* Every other system call fails: no file can be opened, no address reached and no program started. */
-static bool confine(void) {
-    static const char *const ALLOWED[] = {
-        "recvmsg",      "sendmsg",         "write",        "writev",      "close",     "mmap",
-        "munmap",       "mremap",          "mprotect",     "madvise",     "brk",       "futex",
-        "sched_yield",  "getpid",          "gettid",       "alarm",       "setitimer", "clock_gettime",
-        "getrandom",    "rt_sigprocmask",  "rt_sigreturn", "sigaltstack", "exit",      "exit_group",
-        "rt_sigaction", "restart_syscall",
-    };
-    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));
-    bool built = filter && seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(tgkill), 1,
-                                            SCMP_A0(SCMP_CMP_EQ, getpid())) == 0;
-    for (size_t i = 0; built && i < COUNT_OF(ALLOWED); i++)
-        built = seccomp_rule_add(filter, SCMP_ACT_ALLOW, seccomp_syscall_resolve_name(ALLOWED[i]), 0) == 0;
-    bool loaded = built && seccomp_load(filter) == 0;
-    seccomp_release(filter);
-    return loaded;
-}
 
 void helper_step_back(void) {
     prctl(PR_SET_NAME, "shapeseek-help");
@@ -61,15 +45,6 @@ void work_flush(Work *work) {
     reply(work, (ReplyHeading){.last = false});
 }
 
-uint32_t work_turn(Work *work) {
-    SCOPED_ARENA(arena);
-    Parcel question = {.arena = &arena}, answer;
-    PARCEL_PUT(&question, ReplyHeading, {.wants_turn = true});
-    if (!parcel_send(work->wire, &question) || !parcel_receive(work->wire, SIZE_MAX, &arena, &answer))
-        _exit(0);
-    return PARCEL_TAKE(&answer, uint32_t);
-}
-
 typedef struct {
     JobKind kind;
     Work work;
@@ -83,7 +58,7 @@ static bool run(void *context, Arena *arena, Error *error) {
     return FUNCTIONS[turn->kind](&turn->work, error);
 }
 
-static bool serve(const Wire *wire, void **memory) {
+static bool serve(const Wire *wire, Crew *crew, void **memory) {
     SCOPED_ARENA(input);
     SCOPED_ARENA(arena);
     Parcel first;
@@ -94,6 +69,8 @@ static bool serve(const Wire *wire, void **memory) {
     JobHeading job = PARCEL_TAKE(&first, JobHeading);
     turn.kind = job.kind;
     arena.budget = job.memory;
+    arena.crew = crew;
+    crew_employ(crew, job.hands);
     ReplyHeading heading = {.last = true};
     alarm(job.seconds + GRACE_SECONDS);
     if (arena_try(&arena, run, &turn, &heading.error))
@@ -108,12 +85,15 @@ void helper_main(void) {
     setlocale(LC_CTYPE, "C.UTF-8"); /* for the names in archives */
     mallopt(M_MMAP_THRESHOLD, HEAP_KEPT / 2);
     mallopt(M_TRIM_THRESHOLD, HEAP_KEPT);
-    if (!confine()) {
+    mallopt(M_ARENA_MAX, 1); /* or each thread would keep a heap */
+    Arena lasting = {0};
+    crew_hire(&lasting, MIN(machine_cores(), MOST_HANDS));
+    if (!syscalls_allow_only("recvmsg sendmsg alarm setitimer", NULL, 0)) {
         fputs("shapeseek: cannot confine a helper: the kernel or the container refuses seccomp\n", stderr);
         _exit(1);
     }
     void *memory = NULL;
-    while (serve(&(Wire){.socket = STDIN_FILENO}, &memory))
+    while (serve(&(Wire){.socket = STDIN_FILENO}, lasting.crew, &memory))
         continue;
     _exit(0);
 }

@@ -7,7 +7,7 @@
 /* What a job has in its helper. */
 typedef struct {
     Parcel in, out;
-    Arena *arena;  /* under the job's budget */
+    Arena *arena;  /* under the job's budget, and with its crew */
     void **memory; /* for `job_sign`, which keeps vocabularies from job to job */
     const Wire *wire;
 } Work;
@@ -15,15 +15,12 @@ typedef struct {
 /* Sends `out` ahead to the job's `receive`, and empties it. */
 void work_flush(Work *work);
 
-/* The next of the job's `turns`. */
-uint32_t work_turn(Work *work);
+enum { MOST_HANDS = 8 }; /* that share one job; few jobs have work for more */
 
 #define JOBS(X)                         \
     X(JOB_READ, job_read)               \
     X(JOB_UNPACK, job_unpack)           \
     X(JOB_SIGN, job_sign)               \
-    X(JOB_SUM, job_sum)                 \
-    X(JOB_SIGN_SUM, job_sign_sum)       \
     X(JOB_JUDGE, job_judge)             \
     X(JOB_COMPARE, job_compare)         \
     X(JOB_PART_KEYS, job_part_keys)     \
@@ -42,12 +39,11 @@ JOBS(JOB_DECLARATION)
 /* The parcel before a job's input, and the one before each output. */
 typedef struct {
     JobKind kind;
-    uint32_t seconds;
+    uint32_t seconds, hands;
     size_t memory;
 } JobHeading;
 
 typedef struct {
     bool last;
-    bool wants_turn; /* no output follows, and the answer is a number */
     Error error;
 } ReplyHeading;

@@ -66,6 +66,17 @@ PoolLoad pool_load(Pool *pool) {
                       pool->deaths};
 }
 
+/* For a caller who has `seats` of them. */
+static uint32_t hands_free(Pool *pool, uint32_t seats) {
+    PoolLoad load = pool_load(pool);
+    int64_t idle = (int64_t)pool->options.workers + seats - load.busy - load.waiting;
+    return CLAMP(idle, 1, MOST_HANDS);
+}
+
+uint32_t pool_hands(Pool *pool) {
+    return hands_free(pool, 0);
+}
+
 /* Only the head of a line may sit, so that small jobs do not starve a large one. */
 static bool may_sit(const Pool *pool, const GList *place, Priority priority, size_t memory) {
     uint32_t workers = pool->options.workers, busy = pool->busy[0] + pool->busy[1];
@@ -119,7 +130,8 @@ bool pool_run(Ticket ticket, const Job *job, Parcel *output, Error *error) {
         Seat *seat = sit(ticket, memory, error);
         if (!seat)
             return false;
-        bool done = process_run(&seat->process, job, memory, ticket.cancel, output, &heard, error);
+        Allowance allowance = {memory, hands_free(pool, 1)};
+        bool done = process_run(&seat->process, job, allowance, ticket.cancel, output, &heard, error);
         stand(pool, seat);
         if (done || heard)
             return done;

@@ -1,7 +1,8 @@
 /* The pool: helper processes, each of which runs one job at a time.
  *
  * It has no threads of its own. Whoever has a job waits for a seat, talks to that seat's helper and gets the
- * answer, so callers read as straight-line code. A bad file costs one helper, and cancelling is killing. */
+ * answer, so callers read as straight-line code. A bad file costs one helper, and cancelling is killing.
+ * A job that begins while other workers are idle gets their cores too, as threads of its helper. */
 #pragma once
 
 #include <stdatomic.h>
@@ -45,7 +46,6 @@ typedef struct {
     /* Optional: takes each parcel that the job sends ahead with `work_flush`. */
     bool (*receive)(void *context, Parcel *parcel, Error *error);
     void *context;
-    atomic_uint *turns; /* optional: the counter by which jobs share work out among themselves */
 } Job;
 
 /* `output` lives in the arena of the job's input. A job that outgrows its share of the memory runs again with
@@ -63,6 +63,9 @@ typedef struct {
 } PoolLoad;
 
 PoolLoad pool_load(Pool *pool);
+
+/* How many threads a job would get now. */
+uint32_t pool_hands(Pool *pool);
 
 /* An error that a helper sent, made safe to use. */
 Error error_received(const Error *sent);

@@ -109,27 +109,16 @@ static bool keep_waiting(void *context) {
                 "this needs more memory than the %zu MB that one job may take", watch->memory >> 20);
 }
 
-static bool give_turn(const Wire *wire, const Job *job, Arena *arena) {
-    Parcel answer = {.arena = arena};
-    PARCEL_PUT(&answer, uint32_t, job->turns ? (*job->turns)++ : UINT32_MAX);
-    return parcel_send(wire, &answer) && keep_waiting(wire->context);
-}
-
 /* False where the helper is of no further use. The job's own error is left in the watch. */
-static bool converse(const Wire *wire, const Job *job, Watch *watch, Parcel *output, bool *heard) {
+static bool converse(const Wire *wire, const Job *job, uint32_t hands, Watch *watch, Parcel *output,
+                     bool *heard) {
     SCOPED_ARENA(arena);
     Parcel first = {.arena = &arena};
-    PARCEL_PUT(&first, JobHeading, {job->kind, watch->seconds, watch->memory});
+    PARCEL_PUT(&first, JobHeading, {job->kind, watch->seconds, hands, watch->memory});
     if (!parcel_send(wire, &first) || !parcel_send(wire, &job->input))
         return false;
     for (; parcel_receive(wire, watch->memory, &arena, &first); arena_clear(&arena)) {
         ReplyHeading heading = PARCEL_TAKE(&first, ReplyHeading);
-        if (heading.wants_turn) {
-            *heard = true;
-            if (!give_turn(wire, job, &arena))
-                return false;
-            continue;
-        }
         if (!parcel_receive(wire, watch->memory, heading.last ? job->input.arena : &arena, output))
             return false;
         if (heading.last) {
@@ -148,13 +137,14 @@ static bool died(int status, Error *error) {
                 WIFSIGNALED(status) ? sigdescr_np(WTERMSIG(status)) : "it exited");
 }
 
-bool process_run(Process *process, const Job *job, size_t memory, const atomic_bool *cancel, Parcel *output,
-                 bool *heard, Error *error) {
+bool process_run(Process *process, const Job *job, Allowance allowance, const atomic_bool *cancel,
+                 Parcel *output, bool *heard, Error *error) {
     if (!process->pid && !start(process, error))
         return false;
-    Watch watch = {process->pid, cancel, job->seconds ? job->seconds : STANDARD_SECONDS,
-                   clock_now(),  memory, {0}};
-    if (!converse(&(Wire){process->socket, keep_waiting, &watch}, job, &watch, output, heard)) {
+    Watch watch = {process->pid, cancel,           job->seconds ? job->seconds : STANDARD_SECONDS,
+                   clock_now(),  allowance.memory, {0}};
+    if (!converse(&(Wire){process->socket, keep_waiting, &watch}, job, allowance.hands, &watch, output,
+                  heard)) {
         int status = process_stop(process);
         if (!watch.error.code)
             died(status, &watch.error);

@@ -11,9 +11,14 @@ typedef struct {
     int socket;
 } Process;
 
+typedef struct {
+    size_t memory;
+    uint32_t hands;
+} Allowance;
+
 /* Sets `heard` once the job's `receive` has been called, after which it cannot simply run again. */
-bool process_run(Process *process, const Job *job, size_t memory, const atomic_bool *cancel, Parcel *output,
-                 bool *heard, Error *error);
+bool process_run(Process *process, const Job *job, Allowance allowance, const atomic_bool *cancel,
+                 Parcel *output, bool *heard, Error *error);
 
 /* Runs `shapeseek COMMAND` in `folder` to its end, with `input` for its standard input, watched as a job is.
  */

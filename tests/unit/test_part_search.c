@@ -35,7 +35,8 @@ static Match *search(Model query, const Model *stored, uint32_t count, Arena *ar
     specimen_add_surface(&specimen, arena);
     Match *matches = NEW(arena, Match, count);
     for (const Lead *lead = leads.at; lead < leads.at + leads.count; lead++)
-        matches[lead->row] = verify_lead(&specimen, &stored[lead->row], lead, arena).match;
+        matches[lead->row] =
+            verify_lead(&specimen, specimen_of(&stored[lead->row], arena), lead, arena).match;
     return matches;
 }
 
@@ -224,7 +225,9 @@ TEST(a_flat_piece_is_turned_over_and_not_mirrored) {
     specimen_add_surface(&query, &arena);
     pose.shift = vec3_sub(mesh_moments(&moved.mesh).centroid,
                           mat3_apply(&pose.linear, mesh_moments(&triangle.mesh).centroid));
-    Match match = verify_lead(&query, &box, &(Lead){.count = 1, .placings = {{.pose = pose}}}, &arena).match;
+    Match match = verify_lead(&query, specimen_of(&box, &arena),
+                              &(Lead){.count = 1, .placings = {{.pose = pose}}}, &arena)
+                      .match;
     assert_int_equal(match.relation, RELATION_PART_OF);
     assert_false(match.mirrored);
     assert_near(match.coverage.query, 1, 0.01);

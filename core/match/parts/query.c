@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/share.h"
 #include "core/match/parts/keypoints.h"
 #include "core/mesh/components.h"
 #include "core/mesh/edges.h"
@@ -59,21 +60,28 @@ Pieces query_pieces(const Mesh *query, Arena *arena) {
     return pieces;
 }
 
-/* For each point of the pool, the squared distance to where the surface is cut open. */
-static float *rim_gaps(const Mesh *mesh, Scaling scaling, Blocks pool, Arena *arena) {
+/* Points on the edges where a surface is cut open. */
+typedef struct {
+    Vec3 *at;
+    uint32_t count;
+} Rim;
+
+static Rim rim_of(const Mesh *mesh, Arena *arena) {
+    Rim rim = {NEW_UNSET(arena, Vec3, MOST_RIM_POINTS), 0};
+    ArenaMark scratch = arena_mark(arena);
     Edges edges = mesh_edges(mesh, arena);
-    uint32_t *uses = NEW(arena, uint32_t, edges.count), open = 0, count = 0;
+    uint32_t *uses = NEW(arena, uint32_t, edges.count), open = 0;
     for (size_t side = 0; side < 3 * (size_t)mesh->face_count; side++)
         uses[edges.of_side[side]]++;
     for (uint32_t e = 0; e < edges.count; e++)
         open += uses[e] == 1;
-    Vec3 *rim = NEW_UNSET(arena, Vec3, MOST_RIM_POINTS);
     for (uint32_t e = 0, met = 0, stride = open / MOST_RIM_POINTS + 1; e < edges.count; e++)
         if (uses[e] == 1 && met++ % stride == 0) {
             Vec3 ends = vec3_add(mesh->points[edges.ends[e].low], mesh->points[edges.ends[e].high]);
-            rim[count++] = scaling_enter(scaling, vec3_scale(ends, 0.5f));
+            rim.at[rim.count++] = vec3_scale(ends, 0.5f);
         }
-    return blocks_gaps(pool, rim, count, arena);
+    arena_release(arena, scratch);
+    return rim;
 }
 
 /* The points whose balls are nearly whole or, where there are few such, the most nearly. */
@@ -103,51 +111,90 @@ static void quantise(const Lexicon *lexicon, const float *vector, QueryKey *key)
     }
 }
 
-/* Writes a piece's keys, and returns their number. */
-static uint32_t describe(const Mesh *mesh, uint16_t piece, Plan plan, const Lexicon *lexicon, QueryKey *out,
-                         Arena *arena) {
-    Cloud cloud = cloud_of(mesh, plan.cloud, arena);
-    Blocks pool = blocks_of(cloud.points, cloud.count, POOL, arena);
-    const float *gaps = rim_gaps(mesh, cloud.scaling, pool, arena);
-    uint32_t total = 0;
-    for (int step = step_reaching(plan.least_radius, cloud.scaling);
-         step < step_reaching(plan.most_radius, cloud.scaling); step++) {
-        float radius = step_radius(step, cloud.scaling);
-        Blocks clear = clear_of_rim(pool, gaps, radius, arena);
-        uint32_t count = fminf(step % STORED_STRIDE ? ODD_STEP_SHARE * plan.keys_a_step : plan.keys_a_step,
-                               KEYS_A_SQUARE_RADIUS * clear.points / pool.points / (radius * radius));
-        Oriented *keys = NEW_UNSET(arena, Oriented, count);
-        Matrix images = matrix_new(count, SPIN_BINS, arena);
-        blocks_spread(clear, count, keys, arena);
-        spin_images(&cloud, radius, keys, images, arena);
-        Matrix vectors = lexicon_reduce(lexicon, images, arena);
-        for (uint32_t k = 0; k < count; k++) {
-            Vec3 place = vec3_along(cloud.scaling.centre, keys[k].place, cloud.scaling.size);
-            out[total] = (QueryKey){.at = {place, keys[k].normal}, .step = step, .piece = piece};
-            quantise(lexicon, matrix_row(vectors, k), &out[total++]);
-        }
+/* A piece, with the keys that it gets on each step. */
+typedef struct {
+    const Mesh *mesh;
+    uint16_t piece;
+    Plan plan;
+    const Lexicon *lexicon;
+    Cloud cloud;
+    Rim rim;
+    Blocks pool;
+    const float *gaps; /* squared, from each point of the pool to the rim */
+    int first_step, step_count;
+    QueryKeys *steps;
+} Survey;
+
+static void describe_step(void *context, uint32_t index, Arena *arena) {
+    const Survey *survey = context;
+    Scaling scaling = survey->cloud.scaling;
+    int step = survey->first_step + (int)index;
+    uint32_t most = survey->plan.keys_a_step;
+    QueryKey *out = NEW_UNSET(arena, QueryKey, most);
+
+    ArenaMark scratch = arena_mark(arena);
+    float radius = step_radius(step, scaling);
+    Blocks clear = clear_of_rim(survey->pool, survey->gaps, radius, arena);
+    uint32_t count = fminf(step % STORED_STRIDE ? ODD_STEP_SHARE * most : most,
+                           KEYS_A_SQUARE_RADIUS * clear.points / survey->pool.points / (radius * radius));
+    Oriented *keys = NEW_UNSET(arena, Oriented, count);
+    Matrix images = matrix_new(count, SPIN_BINS, arena);
+    blocks_spread(clear, count, keys, arena);
+    spin_images(&survey->cloud, radius, keys, images, arena);
+    Matrix vectors = lexicon_reduce(survey->lexicon, images, arena);
+    for (uint32_t k = 0; k < count; k++) {
+        Vec3 place = vec3_along(scaling.centre, keys[k].place, scaling.size);
+        out[k] = (QueryKey){.at = {place, keys[k].normal}, .step = step, .piece = survey->piece};
+        quantise(survey->lexicon, matrix_row(vectors, k), &out[k]);
     }
-    return total;
+    arena_release(arena, scratch);
+    survey->steps[index] = (QueryKeys){out, count};
+}
+
+static void find_cloud_or_rim(void *context, uint32_t index, Arena *arena) {
+    Survey *survey = context;
+    if (index == 0)
+        survey->cloud = cloud_of(survey->mesh, survey->plan.cloud, arena);
+    else
+        survey->rim = rim_of(survey->mesh, arena);
+}
+
+static void describe_piece(void *surveys, uint32_t piece, Arena *arena) {
+    Survey *survey = (Survey *)surveys + piece;
+    share_out(2, find_cloud_or_rim, survey, arena);
+    Cloud cloud = survey->cloud;
+    for (uint32_t i = 0; i < survey->rim.count; i++)
+        survey->rim.at[i] = scaling_enter(cloud.scaling, survey->rim.at[i]);
+    survey->pool = blocks_of(cloud.points, cloud.count, POOL, arena);
+    survey->gaps = blocks_gaps(survey->pool, survey->rim.at, survey->rim.count, arena);
+    survey->first_step = step_reaching(survey->plan.least_radius, cloud.scaling);
+    survey->step_count = step_reaching(survey->plan.most_radius, cloud.scaling) - survey->first_step;
+    survey->steps = NEW(arena, QueryKeys, survey->step_count);
+    share_out(survey->step_count, describe_step, survey, arena);
+}
+
+/* Large radii meet the small ones of a shape that holds the query, and small ones the reverse. A component is
+ * sought as a whole shape, and components share a budget by area. */
+static Plan plan_for(Pieces pieces, uint32_t piece, double whole_area) {
+    enum { WHOLE_KEYS = 240, COMPONENT_KEYS = 720, FEWEST_KEYS = 40, MOST_KEYS = 120 };
+    if (piece == 0)
+        return (Plan){0.055f, 0.44f, WHOLE_KEYS, SPIN_CLOUD};
+    double keys = COMPONENT_KEYS * mesh_area(&pieces.at[piece]) / whole_area;
+    return (Plan){0.1f, 0.2f, fmin(fmax(keys, FEWEST_KEYS), MOST_KEYS), COMPONENT_CLOUD};
 }
 
 QueryKeys query_keys(Pieces pieces, const Lexicon *lexicon, Arena *arena) {
-    enum { MOST_STEPS = 13, COMPONENT_KEYS = 720, FEWEST_KEYS = 40, MOST_KEYS = 120 };
-    /* Large radii meet the small ones of a shape that holds the query, and small ones the reverse. */
-    const Plan whole = {
-        .least_radius = 0.055f, .most_radius = 0.44f, .keys_a_step = 240, .cloud = SPIN_CLOUD};
-    /* A component is sought as a whole shape. They share a budget by area. */
-    Plan component = {.least_radius = 0.1f, .most_radius = 0.2f, .cloud = COMPONENT_CLOUD};
+    Survey *surveys = NEW(arena, Survey, pieces.count);
     double area = mesh_area(pieces.at);
+    for (uint32_t p = 0; p < pieces.count; p++)
+        surveys[p] = (Survey){&pieces.at[p], p, plan_for(pieces, p, area), .lexicon = lexicon};
+    share_out(pieces.count, describe_piece, surveys, arena);
+
     QueryKey *keys = NULL;
     uint32_t count = 0;
-    for (uint32_t p = 0; p < pieces.count; p++) {
-        component.keys_a_step =
-            fmin(fmax(COMPONENT_KEYS * mesh_area(&pieces.at[p]) / area, FEWEST_KEYS), MOST_KEYS);
-        Plan plan = p ? component : whole;
-        keys = arena_resize(arena, keys, count + MOST_STEPS * plan.keys_a_step, sizeof *keys);
-        ArenaMark scratch = arena_mark(arena);
-        count += describe(&pieces.at[p], p, plan, lexicon, &keys[count], arena);
-        arena_release(arena, scratch);
-    }
+    for (const Survey *survey = surveys; survey < surveys + pieces.count; survey++)
+        for (const QueryKeys *step = survey->steps; step < survey->steps + survey->step_count; step++)
+            for (uint32_t k = 0; k < step->count; k++)
+                *APPEND(arena, keys, count) = step->at[k];
     return (QueryKeys){keys, count};
 }

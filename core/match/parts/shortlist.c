@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "core/base/share.h"
 #include "core/match/parts/poses.h"
 #include "core/match/parts/target.h"
 
@@ -100,7 +101,6 @@ static void enter(Runner runner, bool favourite, const KeyLadder *ladder, const 
     for (uint32_t g = 0; g < count; g++) {
         runner.posed = (PosedKeys){stored->keys, stored->vectors.rows, guesses[g].pose};
         runner.promise = favourite ? INFINITY : prior * guesses[g].agreement;
-        runner.serial = runners->count;
         *APPEND(arena, runners->at, runners->count) = runner;
         prior *= NEXT_GUESS;
     }
@@ -115,33 +115,60 @@ static bool sizes_allow(const Candidate *candidate, const Keypoints *keypoints, 
     return piece_counts && (!candidate->shift || size >= LEAST_RESIZED_SIZE * targets->size);
 }
 
-static Runners runners_of(Pieces pieces, QueryKeys keys, Candidates candidates, const Bytes *signatures,
-                          const Lexicon *lexicon, Arena *arena) {
-    Target *targets = NEW(arena, Target, pieces.count);
+typedef struct {
+    Pieces pieces;
+    QueryKeys keys;
+    Candidates candidates;
+    const Bytes *signatures;
+    const Lexicon *lexicon;
+    Target targets[MOST_PIECES];
     KeyLadder ladders[MOST_PIECES];
-    for (uint32_t p = 0; p < pieces.count; p++) {
-        targets[p] = target_of(&pieces.at[p], arena);
-        ladders[p] = key_ladder(keys, p, arena);
-    }
-    Runners runners = {0};
+    Runners *of_candidate; /* a shape's are all with its first */
+} Field;
+
+static void lay_out_piece(void *context, uint32_t index, Arena *arena) {
+    Field *field = context;
+    uint32_t piece = index / 2;
+    if (index % 2 == 0)
+        field->targets[piece] = target_of(&field->pieces.at[piece], arena);
+    else
+        field->ladders[piece] = key_ladder(field->keys, piece, arena);
+}
+
+static void enter_shape(void *context, uint32_t first, Arena *arena) {
+    const Field *field = context;
+    const Candidate *all = field->candidates.at, *end = all + field->candidates.count;
+    const Keypoints *keypoints =
+        first && all[first - 1].row == all[first].row ? NULL : keypoints_in(field->signatures[first]);
     StoredKeys stored = {0};
-    for (uint32_t c = 0; c < candidates.count; c++) {
-        const Candidate *candidate = &candidates.at[c];
-        const Keypoints *keypoints = keypoints_in(signatures[c]);
-        if (!keypoints || candidate->piece >= pieces.count ||
-            (candidate->piece && !sizes_allow(candidate, keypoints, targets)))
+    for (const Candidate *each = &all[first]; keypoints && each < end && each->row == all[first].row;
+         each++) {
+        if (each->piece >= field->pieces.count ||
+            (each->piece && !sizes_allow(each, keypoints, field->targets)))
             continue;
-        Place place = place_of(candidate, candidates);
+        Place place = place_of(each, field->candidates);
         if (place.outvoted)
             continue;
-        if (keypoints != stored.packed) {
-            arena_free(arena, stored.vectors.values);
-            stored = keypoints_unpack(keypoints, lexicon, arena);
-        }
-        Runner runner = {candidate, &targets[candidate->piece], keypoints->scaling,
-                         .standing = place.standing};
-        enter(runner, place.favourite, &ladders[candidate->piece], &stored, &runners, arena);
+        if (!stored.packed)
+            stored = keypoints_unpack(keypoints, field->lexicon, arena);
+        Runner runner = {each, &field->targets[each->piece], keypoints->scaling, .standing = place.standing};
+        enter(runner, place.favourite, &field->ladders[each->piece], &stored, &field->of_candidate[first],
+              arena);
     }
+    arena_free(arena, stored.vectors.values);
+}
+
+static Runners runners_of(Field *field, Arena *arena) {
+    uint32_t count = field->candidates.count;
+    field->of_candidate = NEW(arena, Runners, count);
+    share_out(2 * field->pieces.count, lay_out_piece, field, arena);
+    share_out(count, enter_shape, field, arena);
+    Runners runners = {0};
+    for (const Runners *some = field->of_candidate; some < field->of_candidate + count; some++)
+        for (uint32_t i = 0; i < some->count; i++) {
+            some->at[i].serial = runners.count;
+            *APPEND(arena, runners.at, runners.count) = some->at[i];
+        }
     rank(runners);
     return runners;
 }
@@ -155,33 +182,48 @@ static bool repeats(const Runner *runner, Runners before) {
     return false;
 }
 
-/* Whether enough runners before this one have seated its shape well, and unmirrored. */
-static bool is_outrun(const Runner *runner, const Runner *first) {
-    uint32_t seated = 0;
-    for (const Runner *other = first; other < runner; other++)
-        seated += other->candidate->row == runner->candidate->row && other->seating.fit >= EXCELLENT &&
-                  other->seating.exact >= GOOD && !pose_mirrors(&other->posed.pose);
-    return seated >= ENOUGH_SEATINGS;
+static void settle(Runner *runner, Heat heat) {
+    heat.icp.free_scale = runner->candidate->shift != 0;
+    runner->seating = target_settle(runner->target, &runner->posed, heat.points, heat.icp);
+    /* Plain pieces fit many shapes equally well, and then the votes know best. */
+    runner->promise = runner->seating.fit * powf(runner->standing, STANDING_POWER) *
+                      (1 + EXACT_BONUS * fminf(runner->seating.exact, 1)) *
+                      (heat.icp.free_scale ? RESIZED : 1) *
+                      (pose_mirrors(&runner->posed.pose) ? MIRRORED : 1);
+}
+
+static bool sits_well(const Runner *runner) {
+    return runner->seating.fit >= EXCELLENT && runner->seating.exact >= GOOD &&
+           !pose_mirrors(&runner->posed.pose);
+}
+
+typedef struct {
+    Runners runners;
+    Heat heat;
+} Race;
+
+/* A shape's first runner takes the others along, since they may rest once enough have seated it well. */
+static void run_shape(void *context, uint32_t first, __attribute__((unused)) Arena *arena) {
+    const Race *race = context;
+    Runner *all = race->runners.at;
+    for (uint32_t i = 0, seated = 0; i < race->runners.count; i++) {
+        if (all[i].candidate->row != all[first].candidate->row)
+            continue;
+        if (i < first)
+            return;
+        all[i].seating = (Seating){0};
+        all[i].promise = 0;
+        if (seated < ENOUGH_SEATINGS)
+            settle(&all[i], race->heat);
+        seated += sits_well(&all[i]);
+    }
 }
 
 /* Leaves those that took part and came to different poses, best first. */
-static Runners run(Runners runners, uint32_t pieces, Heat heat) {
+static Runners run(Runners runners, uint32_t pieces, Heat heat, Arena *arena) {
     uint32_t most = heat.runners + (pieces - 1) * heat.runners_a_piece;
     runners.count = runners.count < most ? runners.count : most;
-    for (Runner *runner = runners.at; runner < runners.at + runners.count; runner++) {
-        if (is_outrun(runner, runners.at)) {
-            runner->seating = (Seating){0};
-            runner->promise = 0;
-            continue;
-        }
-        heat.icp.free_scale = runner->candidate->shift != 0;
-        runner->seating = target_settle(runner->target, &runner->posed, heat.points, heat.icp);
-        /* Plain pieces fit many shapes equally well, and then the votes know best. */
-        runner->promise = runner->seating.fit * powf(runner->standing, STANDING_POWER) *
-                          (1 + EXACT_BONUS * fminf(runner->seating.exact, 1)) *
-                          (heat.icp.free_scale ? RESIZED : 1) *
-                          (pose_mirrors(&runner->posed.pose) ? MIRRORED : 1);
-    }
+    share_out(runners.count, run_shape, &(Race){runners, heat}, arena);
     rank(runners);
     Runners left = {runners.at, 0};
     for (const Runner *runner = runners.at; runner < runners.at + runners.count; runner++) {
@@ -211,9 +253,10 @@ static bool worth_verifying(const Runner *runner, bool among_best) {
 
 Leads shortlist(Pieces pieces, QueryKeys keys, Candidates candidates, const Bytes *signatures,
                 const Lexicon *lexicon, Arena *arena) {
-    Runners runners = runners_of(pieces, keys, candidates, signatures, lexicon, arena);
-    runners = run(runners, pieces.count, FIRST);
-    runners = run(runners, pieces.count, SECOND);
+    Field field = {pieces, keys, candidates, signatures, .lexicon = lexicon};
+    Runners runners = runners_of(&field, arena);
+    runners = run(runners, pieces.count, FIRST, arena);
+    runners = run(runners, pieces.count, SECOND, arena);
 
     uint32_t most = LEADS_A_ROUND + pieces.count - 1;
     Leads leads = {NEW(arena, Lead, most), 0};

@@ -175,8 +175,7 @@ float score_of_whole(const Match *match) {
     return match->relation == RELATION_VARIANT ? VARIANT_SCORE : 1;
 }
 
-Finding verify_lead(const Specimen *query, const Model *model, const Lead *lead, Arena *arena) {
-    Specimen result = specimen_of(model, arena);
+Finding verify_lead(const Specimen *query, Specimen result, const Lead *lead, Arena *arena) {
     specimen_add_surface(&result, arena);
     Laid laid[LEAD_POSES];
     uint32_t count = lay_all(query, &result, lead, laid);

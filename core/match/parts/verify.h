@@ -18,4 +18,4 @@ bool is_whole(const Match *match);
 float score_of_whole(const Match *match);
 
 /* `query` has its surface. A rotation is preferred to a mirror image, and the same size to another. */
-Finding verify_lead(const Specimen *query, const Model *model, const Lead *lead, Arena *arena);
+Finding verify_lead(const Specimen *query, Specimen result, const Lead *lead, Arena *arena);

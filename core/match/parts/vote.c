@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/base/share.h"
+
 enum {
     NEIGHBOURS = 16,      /* with different codes: a library's many copies of one model count as one */
     MOST_NEIGHBOURS = 64, /* with those copies */
@@ -9,6 +11,7 @@ enum {
     CANDIDATES = 100,
     COMPONENT_CANDIDATES = 24, /* shared by the components, beyond the fewest */
     FEWEST_A_PIECE = 6,
+    KEYS_A_BOX = 32,
 };
 
 static const float NEXT_STEP = 0.6f; /* of a vote goes to the scales on either side too */
@@ -57,23 +60,42 @@ static void scan(const Segment *segment, uint16_t word, uint64_t code, Nearest *
     }
 }
 
-static Candidates ballots_of(QueryKeys keys, Segments segments, Arena *arena) {
-    Candidates ballots = {0};
-    for (const QueryKey *key = keys.at; key < keys.at + keys.count; key++) {
-        Nearest nearest;
-        nearest.count = nearest.different = 0;
-        nearest.bound = FAR;
-        for (int p = 0; p < PROBED_WORDS; p++)
-            for (uint32_t s = 0; s < segments.count; s++)
-                scan(&segments.at[s], key->words[p], key->codes[p], &nearest);
-        for (const Neighbour *near = nearest.at;
-             near < nearest.at + nearest.count && near->distance < nearest.bound; near++) {
-            const SegmentShape *shape = &near->segment->shapes[near->owner / STORED_STEPS];
-            int64_t step = (int64_t)shape->first_step + near->owner % STORED_STEPS * STORED_STRIDE;
-            *APPEND(arena, ballots.at, ballots.count) =
-                (Candidate){shape->row, step - key->step, key->piece, nearest.bound - near->distance};
-        }
+static void cast(const QueryKey *key, Segments segments, Candidates *ballots, Arena *arena) {
+    Nearest nearest;
+    nearest.count = nearest.different = 0;
+    nearest.bound = FAR;
+    for (int p = 0; p < PROBED_WORDS; p++)
+        for (uint32_t s = 0; s < segments.count; s++)
+            scan(&segments.at[s], key->words[p], key->codes[p], &nearest);
+    for (const Neighbour *near = nearest.at;
+         near < nearest.at + nearest.count && near->distance < nearest.bound; near++) {
+        const SegmentShape *shape = &near->segment->shapes[near->owner / STORED_STEPS];
+        int64_t step = (int64_t)shape->first_step + near->owner % STORED_STEPS * STORED_STRIDE;
+        *APPEND(arena, ballots->at, ballots->count) =
+            (Candidate){shape->row, step - key->step, key->piece, nearest.bound - near->distance};
     }
+}
+
+typedef struct {
+    QueryKeys keys;
+    Segments segments;
+    Candidates *boxes;
+} Poll;
+
+static void fill_box(void *context, uint32_t box, Arena *arena) {
+    const Poll *poll = context;
+    for (uint32_t k = box * KEYS_A_BOX; k < (box + 1) * KEYS_A_BOX && k < poll->keys.count; k++)
+        cast(&poll->keys.at[k], poll->segments, &poll->boxes[box], arena);
+}
+
+static Candidates ballots_of(QueryKeys keys, Segments segments, Arena *arena) {
+    uint32_t box_count = keys.count / KEYS_A_BOX + 1;
+    Poll poll = {keys, segments, NEW(arena, Candidates, box_count)};
+    share_out(box_count, fill_box, &poll, arena);
+    Candidates ballots = {0};
+    for (const Candidates *box = poll.boxes; box < poll.boxes + box_count; box++)
+        for (uint32_t i = 0; i < box->count; i++)
+            *APPEND(arena, ballots.at, ballots.count) = box->at[i];
     return ballots;
 }
 

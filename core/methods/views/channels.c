@@ -59,6 +59,9 @@ typedef struct {
 struct Studio {
     Shot shots[SHOT_COUNT];
     Scene scene;
+};
+
+struct Camera {
     DepthImages depths;
     Pyramid pyramid;
     float *picture;
@@ -146,25 +149,30 @@ Studio *studio_of(const Mesh *mesh, Arena *arena) {
     Studio *studio = NEW(arena, Studio, 1);
     plan_shots(&upright, studio->shots);
     studio->scene = scene_of(&upright.mesh, arena);
-    studio->depths = depth_images_new(IMAGE_SIZE, arena);
-    studio->pyramid = pyramid_new(arena);
-    studio->picture = arena_alloc(arena, IMAGE_SIZE, sizeof(float[IMAGE_SIZE]));
-    for (int c = 0; c < CHANNEL_COUNT; c++)
-        studio->room.of[c] = (Matrix){
-            arena_alloc(arena, rows_a_shot(&CHANNELS[c]), sizeof(float[WINDOW_VALUES])), 0, WINDOW_VALUES};
     return studio;
 }
 
-ChannelRows studio_shoot(Studio *studio, uint32_t shot) {
+Camera *camera_new(Arena *arena) {
+    Camera *camera = NEW(arena, Camera, 1);
+    camera->depths = depth_images_new(IMAGE_SIZE, arena);
+    camera->pyramid = pyramid_new(arena);
+    camera->picture = arena_alloc(arena, IMAGE_SIZE, sizeof(float[IMAGE_SIZE]));
+    for (int c = 0; c < CHANNEL_COUNT; c++)
+        camera->room.of[c] = (Matrix){
+            arena_alloc(arena, rows_a_shot(&CHANNELS[c]), sizeof(float[WINDOW_VALUES])), 0, WINDOW_VALUES};
+    return camera;
+}
+
+ChannelRows studio_shoot(const Studio *studio, uint32_t shot, Camera *camera) {
     const Shot *plan = &studio->shots[shot];
-    ChannelRows rows = studio->room;
-    SIMD(render_depth)(&studio->scene, &plan->view, &studio->depths);
+    ChannelRows rows = camera->room;
+    SIMD(render_depth)(&studio->scene, &plan->view, &camera->depths);
     for (int c = 0; c < CHANNEL_COUNT; c++) {
         const Channel *channel = &CHANNELS[c];
         for (int side = 0; channel->stance == plan->stance && side < picture_sides(channel->picture);
              side++) {
-            SIMD(picture_of)(channel->picture, &studio->depths, side, studio->picture);
-            describe_picture(channel, studio->picture, &studio->pyramid, plan->starts[c][side], &rows.of[c]);
+            SIMD(picture_of)(channel->picture, &camera->depths, side, camera->picture);
+            describe_picture(channel, camera->picture, &camera->pyramid, plan->starts[c][side], &rows.of[c]);
         }
     }
     return rows;
@@ -175,9 +183,10 @@ ChannelRows channels_describe(const Mesh *mesh, Arena *arena) {
     for (int c = 0; c < CHANNEL_COUNT; c++)
         all.of[c] =
             (Matrix){arena_alloc(arena, MOST_CHANNEL_ROWS, sizeof(float[WINDOW_VALUES])), 0, WINDOW_VALUES};
-    Studio *studio = studio_of(mesh, arena);
+    const Studio *studio = studio_of(mesh, arena);
+    Camera *camera = camera_new(arena);
     for (uint32_t shot = 0; shot < SHOT_COUNT; shot++) {
-        ChannelRows rows = studio_shoot(studio, shot);
+        ChannelRows rows = studio_shoot(studio, shot, camera);
         for (int c = 0; c < CHANNEL_COUNT; c++) {
             memcpy(matrix_row(all.of[c], all.of[c].rows), rows.of[c].values,
                    rows.of[c].rows * sizeof(float[WINDOW_VALUES]));

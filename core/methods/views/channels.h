@@ -20,8 +20,12 @@ typedef struct {
 typedef struct Studio Studio;
 Studio *studio_of(const Mesh *mesh, Arena *arena);
 
-/* The rows are good until the next shot. */
-ChannelRows studio_shoot(Studio *studio, uint32_t shot);
+/* What one thread needs to take shots. */
+typedef struct Camera Camera;
+Camera *camera_new(Arena *arena);
+
+/* The rows are good until the camera's next shot. */
+ChannelRows studio_shoot(const Studio *studio, uint32_t shot, Camera *camera);
 
 /* The rows of all shots. */
 ChannelRows channels_describe(const Mesh *mesh, Arena *arena);

@@ -1,9 +1,11 @@
 #include "core/methods/views/views.h"
 
 #include <glib.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "core/base/json.h"
+#include "core/base/share.h"
 #include "core/methods/views/channels.h"
 #include "core/procedural/procedural.h"
 #include "core/words/cosines.h"
@@ -51,24 +53,47 @@ static const void *load(Bytes stored, G_GNUC_UNUSED const MethodSettings *settin
     return loaded;
 }
 
-static void add_shots(const Mesh *mesh, const void *vocabulary, Turns turns, uint32_t *totals, Arena *arena) {
-    const Loaded *loaded = vocabulary;
-    Studio *studio = studio_of(mesh, arena);
+/* Each hand takes shots until none is left. The totals are integers, so they add up to the same whoever took
+ * which. */
+typedef struct {
+    const Loaded *loaded;
+    const Studio *studio;
+    atomic_uint next_shot;
+    uint32_t **totals; /* of each hand that came in time */
+} Sitting;
+
+static void add_shots(void *context, uint32_t hand, Arena *arena) {
+    Sitting *sitting = context;
+    if (sitting->next_shot >= SHOT_COUNT)
+        return;
+    uint32_t *totals = sitting->totals[hand] = NEW(arena, uint32_t, VALUES);
+    Camera *camera = camera_new(arena);
     float *sums = NEW_UNSET(arena, float, CHANNEL_VALUES);
-    for (uint32_t shot; (shot = turns.next(turns.context)) < SHOT_COUNT;) {
-        ChannelRows rows = studio_shoot(studio, shot);
+    for (uint32_t shot; (shot = sitting->next_shot++) < SHOT_COUNT;) {
+        ChannelRows rows = studio_shoot(sitting->studio, shot, camera);
         for (int c = 0; c < CHANNEL_COUNT; c++) {
             if (!rows.of[c].rows)
                 continue;
-            vlad_sum(&loaded->channels[c], rows.of[c], sums, arena);
+            vlad_sum(&sitting->loaded->channels[c], rows.of[c], sums, arena);
             for (int i = 0; i < CHANNEL_VALUES; i++)
                 totals[c * CHANNEL_VALUES + i] += (int32_t)(sums[i] * TOTAL_STEPS);
         }
     }
 }
 
-static Bytes encode_totals(const uint32_t *totals, const void *vocabulary, Arena *arena) {
+static const uint32_t *totals_of(const Mesh *mesh, const Loaded *loaded, Arena *arena) {
+    uint32_t hands = share_hands(arena), *totals = NEW(arena, uint32_t, VALUES);
+    Sitting sitting = {loaded, studio_of(mesh, arena), 0, NEW(arena, uint32_t *, hands)};
+    share_out(hands, add_shots, &sitting, arena);
+    for (uint32_t hand = 0; hand < hands; hand++)
+        for (int i = 0; sitting.totals[hand] && i < VALUES; i++)
+            totals[i] += sitting.totals[hand][i];
+    return totals;
+}
+
+static Bytes sign(const Mesh *mesh, const void *vocabulary, Arena *arena) {
     const Loaded *loaded = vocabulary;
+    const uint32_t *totals = totals_of(mesh, loaded, arena);
     ViewsSignature *signature = NEW(arena, ViewsSignature, 1);
     float *sums = NEW_UNSET(arena, float, 2 * VALUES), coordinates[VIEWS_AXES];
     for (int i = 0; i < VALUES; i++)
@@ -145,7 +170,7 @@ const Method VIEWS_METHOD = {
     .builtin = embedded_views_words,
     .learn_builtin = learn_builtin,
     .load = load,
-    .summing = &(const Summing){SHOT_COUNT, VALUES, add_shots, encode_totals},
+    .sign = sign,
     .show = show,
     .measures = (const Measure[]){{"views", compare}, {0}},
 };
