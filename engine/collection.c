@@ -48,6 +48,13 @@ bool collection_open(const Call *call, Collection *out) {
     return store_done(db, call->error);
 }
 
+bool collection_select(const Call *call, const Filter *filter, Collection *out, Selection *shapes) {
+    return collection_open(call, out) &&
+           selection_new(call->engine->indexes, out->id, call->arena, shapes, call->error) &&
+           selection_filter(shapes, call->scope, call->error) &&
+           selection_filter(shapes, filter, call->error);
+}
+
 void collection_ensure(Db *db, const char *name) {
     SCOPED_ARENA(arena);
     if (collections_find(db, name, &arena, &(CollectionRecord){0}))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "engine/search/index.h"
 #include "engine/settings.h"
 #include "engine/signing.h"
 #include "storage/collections.h"
@@ -25,6 +26,9 @@ bool collection_load(Db *db, const char *name, Arena *arena, Collection *out);
 
 /* The call's collection, in a transaction of its own. */
 bool collection_open(const Call *call, Collection *out);
+
+/* Also selects the shapes that pass the call's scope and `filter`, which may be NULL. */
+bool collection_select(const Call *call, const Filter *filter, Collection *out, Selection *shapes);
 
 /* Makes one with the default settings, where there is none of that name. */
 void collection_ensure(Db *db, const char *name);

@@ -4,19 +4,18 @@
 
 #include "engine/collection.h"
 #include "engine/queue.h"
-#include "engine/search/index.h"
 #include "storage/tasks.h"
 
 json_t *collection_get(const Call *call) {
     Collection collection;
+    Selection shapes;
     Db *db = store_read(call->engine->store);
     collection_load(db, call->collection, call->arena, &collection);
     TaskQuery own = {.status = "queued", .name = call->collection, .key = call->key, .limit = UINT32_MAX};
     uint32_t pending =
         call->scope ? tasks_list(db, &own, call->arena).count : tasks_queued(db, collection.id);
-    Selection shapes;
-    if (!store_done(db, call->error) ||
-        !selection_new(call->engine->indexes, collection.id, call->scope, call->arena, &shapes, call->error))
+    /* After the tasks, so that a shape that arrives meanwhile is counted twice, and not left out. */
+    if (!store_done(db, call->error) || !collection_select(call, NULL, &collection, &shapes))
         return NULL;
     Origin origin = ORIGIN_BUILT_IN;
     for (MethodId id = 0; id < METHOD_COUNT; id++)

@@ -43,7 +43,6 @@ bool picture_of_shape(const Call *call, const Shape *shape, Picture picture, Byt
 
 bool picture_of_file(const Call *call, const Spool *file, double unit, Picture picture, Bytes *out) {
     Digest digest;
-    return digest_file(call->ticket, file->fd, (ReadOptions){.unit = unit}, call->arena, &digest,
-                       call->error) &&
+    return digest_query(call->ticket, file->fd, unit, false, call->arena, &digest, call->error) &&
            draw(call, &digest.pieces[0].geometry, digest.format, picture, out);
 }

@@ -175,6 +175,20 @@ json_t *run_commit(Run *run, Db *db, json_t *result) {
     return run->ended ? result : NULL;
 }
 
+bool run_change_each(Run *run, RowList rows, RowChange *change, void *context) {
+    enum { ROWS_AT_ONCE = 200 };
+    for (uint32_t first = 0; first < rows.count; first += ROWS_AT_ONCE) {
+        SCOPED_ARENA(arena);
+        Db *db = run_write(run);
+        for (uint32_t i = first; i < MIN(first + ROWS_AT_ONCE, rows.count); i++)
+            change(context, db, rows.at[i], &arena);
+        if (!store_commit(db, run->call.error))
+            return false;
+        run->progress = (float)first / rows.count;
+    }
+    return true;
+}
+
 /* A canceled task may still be running, and its lane is busy until it has stopped. */
 static bool is_taken(const Queue *queue, const Task *task) {
     for (const Runner *runner = queue->runners; runner < queue->runners + queue->runner_count; runner++)

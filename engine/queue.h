@@ -60,6 +60,10 @@ Db *run_write(const Run *run);
 /* Commits that write and the task's success as one. Gives `result`, or NULL on failure. */
 json_t *run_commit(Run *run, Db *db, json_t *result);
 
+/* Changes many shapes, in transactions small enough that no upload waits long. */
+typedef void RowChange(void *context, Db *db, int64_t row, Arena *arena);
+bool run_change_each(Run *run, RowList rows, RowChange *change, void *context);
+
 /* For the engine's own start and end. */
 Queue *queue_new(Engine *engine);
 void queue_start(Queue *queue);

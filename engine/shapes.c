@@ -3,17 +3,10 @@
 #include <glib.h>
 
 #include "engine/collection.h"
-#include "engine/search/index.h"
 #include "storage/files.h"
 
-/* Measures come from floats, whose last digits would only mislead. */
-static json_t *measure(double value) {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    return json_finite(g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.7g", value), NULL));
-}
-
 static json_t *sides(const double values[3]) {
-    return json_pack("[ooo]", measure(values[0]), measure(values[1]), measure(values[2]));
+    return json_pack("[ooo]", json_finite(values[0]), json_finite(values[1]), json_finite(values[2]));
 }
 
 json_t *shape_show(const Shape *shape) {
@@ -21,8 +14,8 @@ json_t *shape_show(const Shape *shape) {
     json_t *shown = json_pack(
         "{ss so so sI ss sI sI so so so so so ss}", "id", shape->id, "name", json_text(shape->name), "format",
         json_text(shape->format), "bytes", (json_int_t)shape->bytes, "sha256", shape->sha256, "vertices",
-        (json_int_t)m->vertices, "triangles", (json_int_t)m->triangles, "area", measure(m->area), "volume",
-        measure(m->volume), "size", sides(m->size), "extent", sides(m->extent), "metadata",
+        (json_int_t)m->vertices, "triangles", (json_int_t)m->triangles, "area", json_finite(m->area),
+        "volume", json_finite(m->volume), "size", sides(m->size), "extent", sides(m->extent), "metadata",
         json_loads(shape->metadata, 0, NULL), "created_at", shape->created_at);
     if (shape->parent)
         json_object_update_new(
@@ -65,10 +58,7 @@ json_t *shape_signatures(const Call *call, const char *id) {
 json_t *shape_list(const Call *call, ShapeListing listing) {
     Collection collection;
     Selection selection;
-    if (!collection_open(call, &collection) ||
-        !selection_new(call->engine->indexes, collection.id, call->scope, call->arena, &selection,
-                       call->error) ||
-        !selection_filter(&selection, listing.filter, call->error))
+    if (!collection_select(call, listing.filter, &collection, &selection))
         return NULL;
     RowList rows = selection_rows(&selection, listing.after, listing.limit + 1, call->arena);
     json_t *shapes = json_kept(json_array(), call->arena);

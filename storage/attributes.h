@@ -1,9 +1,13 @@
-/* For storage/ alone: metadata, laid out for filters. */
+/* For storage/ alone: metadata and the format, laid out for filters. */
 #pragma once
 
 #include "storage/db.h"
+#include "storage/shapes.h"
 
-/* Stands for {} and []. Like the value of any other object it is a blob, which no text or number equals. */
-#define SQL_EMPTY "x'00'"
+/* These values are blobs, which no text or number equals. So is that of any other object. */
+#define SQL_EMPTY "x'00'" /* {} and [] */
+#define SQL_NULL "x'02'"
 
-void attributes_set(Db *db, int64_t collection, int64_t shape, const char *metadata);
+enum { ROWS_A_BLOCK = 1024 }; /* of the table `holders` */
+
+void attributes_set(Db *db, const Shape *shape, int64_t row);

@@ -21,6 +21,11 @@ static const char *const FAULTS[] = {
     "WHERE state = 'current' AND NOT EXISTS (SELECT 1 FROM signatures WHERE codebook = codebooks.id AND "
     "shape = row)",
 
+    "SELECT 'filters miss the ' || path || ' of the row ' || shape FROM attributes AS a WHERE NOT EXISTS "
+    "(SELECT 1 FROM holders WHERE (collection, path, value, block) = (a.collection, a.path, a.value, shape / "
+    "1024) "
+    "AND instr(members, char(1 + shape % 1024)))",
+
     "SELECT 'the shape ' || id || ' has lost its collection' FROM shapes "
     "WHERE collection NOT IN (SELECT id FROM collections)",
 };

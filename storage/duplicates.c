@@ -9,6 +9,11 @@ void duplicates_begin(Db *db, int64_t collection) {
     EXECUTE(db, "INSERT INTO groupings VALUES (?, " SQL_NOW ")", INT(collection));
 }
 
+/* A Match is stored as it lies in memory. */
+_Static_assert(sizeof(Match) == 160 && offsetof(Match, transform) == 8 && offsetof(Match, coverage) == 152 &&
+                   RELATION_OVERLAPS == 6,
+               "another layout needs a migration");
+
 static Value match_value(const Match *match) {
     return BLOB(bytes_of(match, match ? sizeof *match : 0));
 }

@@ -10,11 +10,25 @@
 
 #include "storage/store.h"
 
+/* The fields that are numbers. None changes while its shape lasts, so the index keeps them in memory. */
+typedef enum {
+    NUMBER_CREATED_AT, /* in milliseconds */
+    NUMBER_BYTES,
+    NUMBER_COUNT,
+    NUMBER_VERTICES,
+    NUMBER_TRIANGLES,
+    NUMBER_AREA,
+    NUMBER_VOLUME,
+    NUMBER_SIZE,
+    NUMBER_EXTENT = NUMBER_SIZE + 3,
+    NUMBERS = NUMBER_EXTENT + 3,
+} Number;
+
 typedef enum {
     FIELD_TEXT,
     FIELD_NUMBER,
     FIELD_TIME,
-    FIELD_METADATA,
+    FIELD_ATTRIBUTE,
 } FieldKind;
 
 typedef enum {
@@ -47,7 +61,8 @@ struct Filter {
     FilterKind kind;
     const Filter *first, *next; /* the operands of OR, AND and NOT are `first` and its `next`s */
     FieldKind field_kind;
-    const char *field; /* a column, or a path in the metadata */
+    const char *field; /* a column, or the path of an attribute */
+    Number number;     /* of a number or a time */
     Literal *values;
     uint32_t value_count;
     const char *text; /* at the root, and in the operands of OR: as it was written */
@@ -72,9 +87,27 @@ static inline bool row_set_has(const RowSet *set, int64_t row) {
     return place < set->span.size && set->bits[place / 64] >> place % 64 & 1;
 }
 
-/* Tells which of a collection's rows pass, and nothing about other rows. `shapes` is about how many it has.
- */
-RowSet filter_rows(Db *db, const Filter *filter, int64_t collection, uint32_t shapes, Arena *arena);
+static inline void row_bits_add(RowSpan span, uint64_t *bits, int64_t row) {
+    uint64_t place = row - span.first;
+    if (place < span.size)
+        bits[place / 64] |= 1ull << place % 64;
+}
+
+/* One shape's. What it lacks is NAN. */
+void filter_numbers(Db *db, int64_t row, double out[NUMBERS]);
+
+/* What memory knows of a collection. */
+typedef struct {
+    int64_t collection;
+    uint32_t shapes; /* about how many it has */
+    /* Sets the bit of each row in `span` whose number is from `low` to `high`. */
+    void (*mark_between)(const void *context, Number number, double low, double high, RowSpan span,
+                         uint64_t *bits);
+    const void *context;
+} Population;
+
+/* Tells which of a collection's rows pass, and nothing about other rows. */
+RowSet filter_rows(Db *db, const Filter *filter, const Population *population, Arena *arena);
 
 /* Those that changed after `serial`: the row where it passes, and its negative where not. */
 RowList filter_changed_rows(Db *db, const Filter *filter, int64_t collection, int64_t serial, Arena *arena);

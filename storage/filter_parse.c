@@ -12,25 +12,26 @@ enum { MOST_NESTING = 10, MOST_TESTS = 200, MOST_VALUES = 2000, QUOTED_BYTES = 3
 static const struct {
     const char *name, *column;
     FieldKind kind;
+    Number number;
 } FIELDS[] = {
-    {"id", "id", FIELD_TEXT},
-    {"name", "name", FIELD_TEXT},
-    {"format", "format", FIELD_TEXT},
-    {"sha256", "sha256", FIELD_TEXT},
-    {"parent", "parent", FIELD_TEXT},
-    {"created_at", "created_at", FIELD_TIME},
-    {"bytes", "bytes", FIELD_NUMBER},
-    {"count", "count", FIELD_NUMBER},
-    {"vertices", "vertices", FIELD_NUMBER},
-    {"triangles", "triangles", FIELD_NUMBER},
-    {"area", "area", FIELD_NUMBER},
-    {"volume", "volume", FIELD_NUMBER},
-    {"size.0", "size_0", FIELD_NUMBER},
-    {"size.1", "size_1", FIELD_NUMBER},
-    {"size.2", "size_2", FIELD_NUMBER},
-    {"extent.0", "extent_0", FIELD_NUMBER},
-    {"extent.1", "extent_1", FIELD_NUMBER},
-    {"extent.2", "extent_2", FIELD_NUMBER},
+    {"id", "id", FIELD_TEXT, 0},
+    {"name", "name", FIELD_TEXT, 0},
+    {"format", "format", FIELD_ATTRIBUTE, 0},
+    {"sha256", "sha256", FIELD_TEXT, 0},
+    {"parent", "parent", FIELD_TEXT, 0},
+    {"created_at", "created_at", FIELD_TIME, NUMBER_CREATED_AT},
+    {"bytes", "bytes", FIELD_NUMBER, NUMBER_BYTES},
+    {"count", "count", FIELD_NUMBER, NUMBER_COUNT},
+    {"vertices", "vertices", FIELD_NUMBER, NUMBER_VERTICES},
+    {"triangles", "triangles", FIELD_NUMBER, NUMBER_TRIANGLES},
+    {"area", "area", FIELD_NUMBER, NUMBER_AREA},
+    {"volume", "volume", FIELD_NUMBER, NUMBER_VOLUME},
+    {"size.0", "size_0", FIELD_NUMBER, NUMBER_SIZE},
+    {"size.1", "size_1", FIELD_NUMBER, NUMBER_SIZE + 1},
+    {"size.2", "size_2", FIELD_NUMBER, NUMBER_SIZE + 2},
+    {"extent.0", "extent_0", FIELD_NUMBER, NUMBER_EXTENT},
+    {"extent.1", "extent_1", FIELD_NUMBER, NUMBER_EXTENT + 1},
+    {"extent.2", "extent_2", FIELD_NUMBER, NUMBER_EXTENT + 2},
 };
 
 /* After the first error every step reads nothing, so that none needs to check. */
@@ -109,8 +110,10 @@ const char *time_parse(const char *text, Arena *arena) {
     g_autoptr(GDateTime) universal = time ? g_date_time_to_utc(time) : NULL;
     if (!universal)
         return NULL;
-    g_autofree char *seconds = g_date_time_format(universal, "%04Y-%m-%dT%H:%M:%S");
-    return arena_printf(arena, "%s.%03dZ", seconds, g_date_time_get_microsecond(universal) / 1000);
+    return arena_printf(arena, "%04d-%02d-%02dT%02d:%02d:%02d.%03dZ", g_date_time_get_year(universal),
+                        g_date_time_get_month(universal), g_date_time_get_day_of_month(universal),
+                        g_date_time_get_hour(universal), g_date_time_get_minute(universal),
+                        g_date_time_get_second(universal), g_date_time_get_microsecond(universal) / 1000);
 }
 
 static Literal literal_of(const char *text) {
@@ -140,7 +143,7 @@ static void take_value(Parser *parser, Filter *test, const char *what) {
         lacking = value.text ? NULL : "a date, such as 2025-03-01 or 2025-03-01T12:00:00Z";
     } else if (test->field_kind == FIELD_NUMBER && !value.is_number) {
         lacking = "a number";
-    } else if (test->field_kind == FIELD_METADATA && value.is_number) {
+    } else if (test->field_kind == FIELD_ATTRIBUTE && value.is_number) {
         value.is_number = is_plainly_a_number(&value, strchr("'\"", *start), parser->arena);
     }
     if (++parser->values > MOST_VALUES)
@@ -155,14 +158,15 @@ static void take_value(Parser *parser, Filter *test, const char *what) {
 static void take_field(Parser *parser, Filter *test) {
     const char *start = parser->at, *name = take_text(parser, "a field");
     if (g_str_has_prefix(name, "metadata.")) {
-        test->field_kind = FIELD_METADATA;
-        test->field = name + strlen("metadata.");
+        test->field_kind = FIELD_ATTRIBUTE;
+        test->field = name + strlen("metadata");
         return;
     }
     for (size_t i = 0; i < COUNT_OF(FIELDS); i++)
         if (strcmp(name, FIELDS[i].name) == 0) {
             test->field_kind = FIELDS[i].kind;
             test->field = FIELDS[i].column;
+            test->number = FIELDS[i].number;
             return;
         }
     if (!parser->error.code)
@@ -205,15 +209,20 @@ static bool take_test(Parser *parser, Filter *test) {
         test->kind = take_keyword(parser, "NULL") ? FILTER_NULL : FILTER_EMPTY;
         if (test->kind == FILTER_EMPTY && !take_keyword(parser, "EMPTY"))
             expected(parser, "NULL or EMPTY");
+        if (test->kind == FILTER_NULL && test->field_kind != FIELD_ATTRIBUTE) {
+            test->kind = FILTER_EXISTS; /* only metadata can have a null, and not just lack a value */
+            return !negated;
+        }
     } else if (take_keyword(parser, "EXISTS")) {
         test->kind = FILTER_EXISTS;
     } else if (take_keyword(parser, "IN")) {
         test->kind = FILTER_IN;
         take_list(parser, test);
-    } else if (take_keyword(parser, "CONTAINS")) {
+    } else if (test->field_kind != FIELD_NUMBER && test->field_kind != FIELD_TIME &&
+               take_keyword(parser, "CONTAINS")) {
         test->kind = FILTER_CONTAINS;
         take_value(parser, test, "a value");
-    } else if (take_keyword(parser, "STARTS")) {
+    } else if (test->field_kind != FIELD_NUMBER && take_keyword(parser, "STARTS")) {
         test->kind = FILTER_STARTS_WITH;
         if (!take_keyword(parser, "WITH"))
             expected(parser, "WITH");
@@ -222,7 +231,9 @@ static bool take_test(Parser *parser, Filter *test) {
         Parser ahead = *parser;
         take_text(&ahead, "");
         if (negated || !take_keyword(&ahead, "TO"))
-            expected(parser, "=, !=, <, <=, >, >=, IN, EXISTS, IS, STARTS WITH, CONTAINS or a range A TO B");
+            expected(
+                parser,
+                "=, !=, <, <=, >, >=, IN, EXISTS, IS, a range A TO B or, for text, STARTS WITH or CONTAINS");
         test->kind = FILTER_BETWEEN;
         take_value(parser, test, "a value");
         take_keyword(parser, "TO");

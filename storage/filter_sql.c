@@ -19,7 +19,7 @@ static void add_value(Sql *sql, const char *before, Value value) {
 }
 
 static bool as_number(const Filter *test, const Literal *literal) {
-    return literal->is_number && (test->field_kind == FIELD_NUMBER || test->field_kind == FIELD_METADATA);
+    return literal->is_number && (test->field_kind == FIELD_NUMBER || test->field_kind == FIELD_ATTRIBUTE);
 }
 
 static Value value_of(const Filter *test, const Literal *literal) {
@@ -33,7 +33,7 @@ static void add_list(Sql *sql, const Filter *test) {
     for (uint32_t i = 0; i < test->value_count; i++) {
         const Literal *literal = &test->values[i];
         add_value(sql, i ? ", " : "", value_of(test, literal));
-        if (test->field_kind == FIELD_METADATA && literal->is_number)
+        if (test->field_kind == FIELD_ATTRIBUTE && literal->is_number)
             add_value(sql, ", ", TEXT(literal->text));
     }
     add(sql, ")");
@@ -70,8 +70,8 @@ static void add_comparison(Sql *sql, const Filter *test, const char *column) {
     case FILTER_STARTS_WITH: /* no byte of UTF-8 is as high as 0xff */
         add_value(sql, " BETWEEN ", TEXT(test->values[0].text));
         return add_value(sql, " AND ", TEXT(arena_printf(sql->arena, "%s\xff", test->values[0].text)));
-    case FILTER_EXISTS: return add(sql, test->field_kind == FIELD_METADATA ? " IS value" : " IS NOT NULL");
-    case FILTER_NULL: return add(sql, " IS NULL");
+    case FILTER_EXISTS: return add(sql, " IS NOT NULL");
+    case FILTER_NULL: return add(sql, " = " SQL_NULL);
     case FILTER_EMPTY: return add(sql, " IN ('', " SQL_EMPTY ")");
     default: return add_range(sql, test, column);
     }
@@ -93,8 +93,8 @@ static void add_condition(Sql *sql, const Filter *filter) {
         }
         if (filter->kind == FILTER_NOT)
             add(sql, " IS NOT TRUE"); /* unlike NOT, true of a shape that lacks the value */
-    } else if (filter->field_kind == FIELD_METADATA) {
-        add(sql, "EXISTS (SELECT 1 FROM attributes INDEXED BY attributes_of_shape WHERE shape = row AND ");
+    } else if (filter->field_kind == FIELD_ATTRIBUTE) {
+        add(sql, "EXISTS (SELECT 1 FROM attributes WHERE shape = row AND ");
         add_attribute_test(sql, filter);
         add(sql, ")");
     } else {

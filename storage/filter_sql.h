@@ -9,7 +9,7 @@
 typedef struct {
     const char *before, *after;
     Value first, second;
-    bool on_attributes; /* the rows are those of `attributes`, and the filter is one test of the metadata */
+    bool on_attributes; /* the rows are those of `holders`, and the filter is one test of an attribute */
 } FilterQuery;
 
 Rows filter_query(Db *db, FilterQuery query, const Filter *filter, Arena *arena);

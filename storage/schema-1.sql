@@ -62,15 +62,26 @@ CREATE INDEX shapes_by_parent ON shapes (collection, parent) WHERE parent IS NOT
 CREATE INDEX shapes_by_file ON shapes (file) WHERE file IS NOT NULL;
 CREATE INDEX shapes_by_mesh ON shapes (mesh);
 
--- The leaves of each shape's metadata, for filters. An array gives a row for each of its items.
+-- For filters: each shape's format, and the leaves of its metadata, whose paths begin with a dot. An array gives
+-- a row for each of its items.
 CREATE TABLE attributes (
-    collection INTEGER NOT NULL,
     shape      INTEGER NOT NULL,
     path       TEXT NOT NULL,
-    value -- a number, text, NULL, or a blob for an object or an empty array
-);
-CREATE INDEX attributes_by_value ON attributes (collection, path, value, shape);
-CREATE INDEX attributes_of_shape ON attributes (shape, path);
+    value      NOT NULL, -- a number, text, or a blob of attributes.h
+    collection INTEGER NOT NULL,
+    PRIMARY KEY (shape, path, value)
+) WITHOUT ROWID;
+
+-- The shapes that have a value, in blocks of 1024 rows, so that half a million of them take a thousand steps to
+-- read. `members` has the character 1 + row % 1024 for each: a set that plain SQL can add to and take from.
+CREATE TABLE holders (
+    collection INTEGER NOT NULL,
+    path       TEXT NOT NULL,
+    value      NOT NULL,
+    block      INTEGER NOT NULL,
+    members    TEXT NOT NULL,
+    PRIMARY KEY (collection, path, value, block)
+) WITHOUT ROWID;
 
 CREATE TABLE signatures (
     codebook INTEGER NOT NULL,
@@ -109,6 +120,7 @@ CREATE TABLE tasks (
 );
 CREATE INDEX tasks_by_status ON tasks (status);
 CREATE INDEX tasks_by_name ON tasks (name);
+CREATE INDEX tasks_by_key ON tasks (key) WHERE key IS NOT NULL;
 CREATE INDEX tasks_by_lane ON tasks (collection, lane) WHERE status = 'queued';
 CREATE INDEX tasks_by_end ON tasks (finished_at);
 
@@ -187,6 +199,18 @@ CREATE TRIGGER shape_removed AFTER DELETE ON shapes BEGIN
         AND codebook IN (SELECT id FROM codebooks WHERE collection = old.collection);
     INSERT OR IGNORE INTO released_files SELECT old.mesh UNION SELECT old.file WHERE old.file IS NOT NULL;
     INSERT INTO changes (collection, shape) VALUES (old.collection, old.row);
+END;
+
+CREATE TRIGGER attribute_added AFTER INSERT ON attributes BEGIN
+    INSERT INTO holders VALUES (new.collection, new.path, new.value, new.shape / 1024, char(1 + new.shape % 1024))
+        ON CONFLICT DO UPDATE SET members = members || excluded.members;
+END;
+
+CREATE TRIGGER attribute_removed AFTER DELETE ON attributes BEGIN
+    DELETE FROM holders WHERE members = char(1 + old.shape % 1024)
+        AND (collection, path, value, block) = (old.collection, old.path, old.value, old.shape / 1024);
+    UPDATE holders SET members = replace(members, char(1 + old.shape % 1024), '')
+        WHERE (collection, path, value, block) = (old.collection, old.path, old.value, old.shape / 1024);
 END;
 
 CREATE TRIGGER entry_written AFTER INSERT ON entries BEGIN

@@ -76,27 +76,34 @@ RowList shapes_parts(Db *db, const Shape *parent, Arena *arena) {
                      arena);
 }
 
+/* Measures come from floats, whose last digits would only mislead: a side of 10.1 must pass `size.0 <= 10.1`.
+ */
+static Value measure(double value) {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    return REAL(g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.7g", value), NULL));
+}
+
 int64_t shapes_add(Db *db, const Shape *shape) {
     const Measures *m = &shape->measures;
-    int64_t row = INTEGER_OF(db,
-                             "INSERT INTO shapes (" COLUMNS
-                             ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-                             "?, coalesce(?, " SQL_NOW "), ?, ?, ?) RETURNING row",
-                             INT(shape->collection), TEXT(shape->id), TEXT(shape->name), TEXT(shape->format),
-                             INT(shape->bytes), TEXT(shape->sha256), TEXT(shape->file), TEXT(shape->mesh),
-                             REAL(shape->mesh_error), REAL(shape->unit), INT(m->vertices), INT(m->triangles),
-                             REAL(m->area), REAL(m->volume), REAL(m->size[0]), REAL(m->size[1]),
-                             REAL(m->size[2]), REAL(m->extent[0]), REAL(m->extent[1]), REAL(m->extent[2]),
-                             TEXT(shape->parent), INT(shape->count), TEXT(shape->created_at),
-                             TEXT(shape->warning), TEXT(shape->source), TEXT(shape->metadata));
-    attributes_set(db, shape->collection, row, shape->metadata);
+    int64_t row = INTEGER_OF(
+        db,
+        "INSERT INTO shapes (" COLUMNS
+        ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+        "?, coalesce(?, " SQL_NOW "), ?, ?, ?) RETURNING row",
+        INT(shape->collection), TEXT(shape->id), TEXT(shape->name), TEXT(shape->format), INT(shape->bytes),
+        TEXT(shape->sha256), TEXT(shape->file), TEXT(shape->mesh), REAL(shape->mesh_error), REAL(shape->unit),
+        INT(m->vertices), INT(m->triangles), measure(m->area), measure(m->volume), measure(m->size[0]),
+        measure(m->size[1]), measure(m->size[2]), measure(m->extent[0]), measure(m->extent[1]),
+        measure(m->extent[2]), TEXT(shape->parent), INT(shape->count), TEXT(shape->created_at),
+        TEXT(shape->warning), TEXT(shape->source), TEXT(shape->metadata));
+    attributes_set(db, shape, row);
     return row;
 }
 
 void shapes_relabel(Db *db, const Shape *shape) {
     EXECUTE(db, "UPDATE shapes SET name = ?, source = ?, metadata = ? WHERE row = ?", TEXT(shape->name),
             TEXT(shape->source), TEXT(shape->metadata), INT(shape->row));
-    attributes_set(db, shape->collection, shape->row, shape->metadata);
+    attributes_set(db, shape, shape->row);
 }
 
 uint32_t shapes_remove(Db *db, const Shape *shape) {

@@ -64,7 +64,6 @@ Store *store_open(const char *folder, uint64_t reserve, Error *error) {
     *store = (Store){
         .folder = g_canonicalize_filename(folder, NULL),
         .reserve = reserve,
-
         .readers_lock = PTHREAD_MUTEX_INITIALIZER,
         .writer_lock = PTHREAD_MUTEX_INITIALIZER,
         .committed = PTHREAD_COND_INITIALIZER,

@@ -21,8 +21,7 @@ static bool load_side(const Call *call, const Compared *side, Geometry *out) {
                geometry_load(call->ticket, call->engine->store, &shape, true, call->arena, out, call->error);
     }
     Digest digest;
-    if (!digest_file(call->ticket, side->file->fd, (ReadOptions){.unit = side->unit}, call->arena, &digest,
-                     call->error))
+    if (!digest_query(call->ticket, side->file->fd, side->unit, false, call->arena, &digest, call->error))
         return false;
     *out = digest.pieces[0].geometry;
     return true;

@@ -23,14 +23,6 @@ typedef struct {
     uint32_t count;
 } View;
 
-static bool view_open(const Call *call, const Filter *filter, View *view) {
-    *view = (View){0};
-    return collection_open(call, &view->collection) &&
-           selection_new(call->engine->indexes, view->collection.id, call->scope, call->arena, &view->visible,
-                         call->error) &&
-           selection_filter(&view->visible, filter, call->error);
-}
-
 static int by_row(const void *first, const void *second) {
     const int64_t *a = first, *b = second;
     return (*a > *b) - (*a < *b);
@@ -115,9 +107,10 @@ static bool read_cursor(const char *cursor, Group *out, Error *error) {
 }
 
 json_t *duplicates_list(const Call *call, DuplicateListing listing) {
-    View view;
+    View view = {0};
     Group last;
-    if (!read_cursor(listing.cursor, &last, call->error) || !view_open(call, listing.filter, &view))
+    if (!read_cursor(listing.cursor, &last, call->error) ||
+        !collection_select(call, listing.filter, &view.collection, &view.visible))
         return NULL;
     Db *db = store_read(call->engine->store);
     view_load(call, &view, db);
@@ -146,10 +139,10 @@ json_t *duplicates_list(const Call *call, DuplicateListing listing) {
 }
 
 json_t *duplicates_dismiss(const Call *call, const char *id, bool dismissed) {
-    View view;
+    View view = {0};
     int64_t wanted = 0;
     g_ascii_string_to_signed(id, 10, 1, INT64_MAX, &wanted, NULL);
-    if (!view_open(call, NULL, &view))
+    if (!collection_select(call, NULL, &view.collection, &view.visible))
         return NULL;
     Db *db = store_read(call->engine->store);
     view_load(call, &view, db);

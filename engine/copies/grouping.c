@@ -292,10 +292,9 @@ static bool store_groups(const Grouping *grouping) {
 static json_t *run_grouping(Run *run) {
     const Call *call = &run->call;
     Grouping grouping = {.run = run};
-    if (!collection_open(call, &grouping.collection) ||
-        !selection_new(call->engine->indexes, grouping.collection.id, NULL, call->arena, &grouping.all,
-                       call->error) ||
-        !list_entries(&grouping))
+    Call unscoped = *call; /* the groups are everybody's */
+    unscoped.scope = NULL;
+    if (!collection_select(&unscoped, NULL, &grouping.collection, &grouping.all) || !list_entries(&grouping))
         return NULL;
     grouping.queue = NEW(call->arena, Entry *, grouping.count);
     grouping.starts = NEW(call->arena, uint32_t, grouping.count + 1);

@@ -148,7 +148,7 @@ static bool encode_step(void *context, uint32_t index, Arena *arena, Error *erro
         /* Codes are not in use while there are no views. Otherwise they must wait for the swap. */
         if (rebuild->renewed & METHOD_BIT(METHOD_VIEWS)) {
             Signatures signatures = signatures_load(db, rebuild->after, CODE_METHODS, shape.row, arena);
-            index_enter(db, shape.collection, shape.row, &signatures, &shape.measures);
+            index_enter(db, shape.collection, shape.row, &signatures);
         }
     }
     return store_commit(db, error);

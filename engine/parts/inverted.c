@@ -144,7 +144,7 @@ static bool follow_one(Inverted *inverted, int64_t collection, int64_t codebook,
         SCOPED_ARENA(arena);
         Chain chain = chains_get(inverted->chains, codebook, &arena);
         Selection live; /* made after the chain, so that it knows all the chain's shapes */
-        if (!selection_new(inverted->indexes, collection, NULL, &arena, &live, error))
+        if (!selection_new(inverted->indexes, collection, &arena, &live, error))
             return false;
         segments_want(chain.segments, &live, &arena);
         Segments run = due_for_merging(chain.segments);

@@ -13,7 +13,7 @@ enum {
 
 typedef struct {
     Code code;
-    float extent[3];
+    double numbers[NUMBERS];
 } Entry;
 
 /* A collection's place. It outlasts the indexes that take turns in it. */
@@ -30,9 +30,9 @@ struct Indexes {
     GHashTable *places;
 };
 
-void index_enter(Db *db, int64_t collection, int64_t row, const Signatures *signatures,
-                 const Measures *measures) {
-    Entry entry = {code_of(signatures), {measures->extent[0], measures->extent[1], measures->extent[2]}};
+void index_enter(Db *db, int64_t collection, int64_t row, const Signatures *signatures) {
+    Entry entry = {.code = code_of(signatures)};
+    filter_numbers(db, row, entry.numbers);
     entries_put(db, collection, row, bytes_of(&entry, sizeof entry));
 }
 
@@ -54,7 +54,8 @@ static void add_slot(Index *index, int64_t row) {
     if (index->slots == index->capacity) {
         index->capacity = MAX(2 * index->capacity, 64);
         index->rows = g_renew(int64_t, index->rows, index->capacity);
-        index->extents = g_realloc_n(index->extents, index->capacity, sizeof *index->extents);
+        for (int column = 0; column < COLUMNS; column++)
+            index->columns[column] = g_renew(double, index->columns[column], index->capacity);
         index->live = g_renew(uint64_t, index->live, words_for(index->capacity));
     }
     if (index->slots % 64 == 0)
@@ -75,7 +76,11 @@ static void apply(void *context, int64_t row, Bytes bytes) {
     if (present) {
         Entry entry;
         memcpy(&entry, bytes.data, sizeof entry);
-        memcpy(index->extents[slot], entry.extent, sizeof entry.extent);
+        const double *extent = &entry.numbers[NUMBER_EXTENT];
+        for (int number = 0; number < NUMBERS; number++)
+            index->columns[number][slot] = entry.numbers[number];
+        for (int side = 1; side < 3; side++)
+            index->columns[COLUMN_PROPORTIONS + side - 1][slot] = extent[side] / extent[0];
         code_table_set(index->codes, slot, &entry.code);
     }
 }
@@ -90,7 +95,8 @@ static void index_release(void *resource) {
     }
     code_table_free(index->codes);
     g_free(index->rows);
-    g_free(index->extents);
+    for (int column = 0; column < COLUMNS; column++)
+        g_free(index->columns[column]);
     g_free(index->live);
     g_free(index);
 }

@@ -1,10 +1,9 @@
-/* The index in memory: each shape's compact code and extent, in flat arrays.
+/* The index in memory: each shape's compact code and measures, in flat arrays.
  *
  * It is a cache of the database, and catches up with it whenever it is used. So writers know nothing of it,
  * and whatever has been committed is found. */
 #pragma once
 
-#include "core/mesh/measures.h"
 #include "core/rank/auto.h"
 #include "storage/filter.h"
 
@@ -17,9 +16,8 @@ void indexes_free(Indexes *indexes);
 /* Brings every collection's index up to date, and forgets those of collections that are gone. */
 bool indexes_follow(Indexes *indexes, Error *error);
 
-/* Stores what the index will hold of a shape. */
-void index_enter(Db *db, int64_t collection, int64_t row, const Signatures *signatures,
-                 const Measures *measures);
+/* Stores what the index will hold of a shape that has its row. */
+void index_enter(Db *db, int64_t collection, int64_t row, const Signatures *signatures);
 
 /* Some of a collection's shapes, as they were when it was made. It lives as long as its arena. */
 typedef struct {
@@ -29,9 +27,8 @@ typedef struct {
     Arena *arena;
 } Selection;
 
-/* The shapes that pass `scope`, which may be NULL. */
-bool selection_new(Indexes *indexes, int64_t collection, const Filter *scope, Arena *arena, Selection *out,
-                   Error *error);
+/* All of a collection's. */
+bool selection_new(Indexes *indexes, int64_t collection, Arena *arena, Selection *out, Error *error);
 
 Selection selection_copy(const Selection *selection, Arena *arena);
 

@@ -8,6 +8,9 @@
 
 enum { FILTERS_KEPT = 64 };
 
+/* The numbers of filter.h, and then the extent's two shorter sides over its longest. */
+enum { COLUMN_PROPORTIONS = NUMBERS, COLUMNS = COLUMN_PROPORTIONS + 2 };
+
 /* The slots that passed a filter after the change `serial`. */
 typedef struct {
     char *text;
@@ -28,7 +31,7 @@ struct Index {
     int64_t serial; /* the latest change that it has seen */
     uint32_t slots, capacity, live_count;
     int64_t *rows;
-    float (*extents)[3];
+    double *columns[COLUMNS];
     uint64_t *live;
     CodeTable *codes;
 

@@ -57,10 +57,8 @@ static bool begin(Search *search, MethodSet *needed) {
     const Call *call = search->call;
     search->results = json_kept(json_array(), call->arena);
     search->seen = json_kept(json_object(), call->arena);
-    return collection_open(call, &search->collection) &&
-           selection_new(call->engine->indexes, search->collection.id, call->scope, call->arena,
-                         &search->allowed, call->error) &&
-           selection_filter(&search->allowed, search->options->filter, call->error) && choose(search, needed);
+    return collection_select(call, search->options->filter, &search->collection, &search->allowed) &&
+           choose(search, needed);
 }
 
 static bool load_query(Search *search, const char *id, MethodSet needed) {
@@ -125,6 +123,7 @@ json_t *search_by_file(const Call *call, const Spool *file, double unit, const S
     Search query = {.call = call, .options = options};
     bool with_extent = options->mode != MODE_SIMILAR || options->sized;
     Digest digest;
+    /* The collection comes first, so that a mistake is refused before a large file is read. */
     if (!collection_open(call, &query.collection) ||
         !mode_is_offered(&query.collection, options->mode, call->error) ||
         !digest_query(call->ticket, file->fd, unit, with_extent, call->arena, &digest, call->error))

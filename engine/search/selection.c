@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/rank/between.h"
 #include "engine/search/index_state.h"
 #include "engine/threads.h"
 #include "storage/signatures.h"
@@ -38,13 +39,11 @@ static void select_all(Selection *selection) {
     selection->bits = resized(index->live, index->slots, index->slots, selection->arena);
 }
 
-bool selection_new(Indexes *indexes, int64_t collection, const Filter *scope, Arena *arena, Selection *out,
-                   Error *error) {
+bool selection_new(Indexes *indexes, int64_t collection, Arena *arena, Selection *out, Error *error) {
     *out = (Selection){.index = index_open(indexes, collection, arena, error), .arena = arena};
-    if (!out->index)
-        return false;
-    select_all(out);
-    return selection_filter(out, scope, error);
+    if (out->index)
+        select_all(out);
+    return out->index;
 }
 
 Selection selection_copy(const Selection *selection, Arena *arena) {
@@ -105,6 +104,23 @@ static void mark_all(const Selection *selection, KeptFilter *passed, RowSet rows
     }
 }
 
+static void keep_between(Selection *selection, int column, double low, double high) {
+    READING(index, selection);
+    SIMD(keep_between)(index->columns[column], low, high, selection->bits, words_for(selection->slots));
+}
+
+static void mark_between(const void *selection, Number number, double low, double high, RowSpan span,
+                         uint64_t *bits) {
+    SCOPED_ARENA(arena);
+    Selection all = {.index = ((const Selection *)selection)->index, .arena = &arena};
+    select_all(&all);
+    keep_between(&all, number, low, high);
+    READING(index, &all);
+    for (uint32_t word = 0; word < words_for(all.slots); word++)
+        for (uint64_t left = all.bits[word]; left; left &= left - 1)
+            row_bits_add(span, bits, index->rows[64 * word + __builtin_ctzll(left)]);
+}
+
 /* The database answers a filter once. After that it is asked only about the shapes that have changed. */
 static bool add_passing(const Selection *selection, const Filter *filter, uint64_t *bits, Error *error) {
     SCOPED_ARENA(arena);
@@ -112,8 +128,9 @@ static bool add_passing(const Selection *selection, const Filter *filter, uint64
     KeptFilter now = state_of(selection), passed = recall(index, filter->text, now.slots, &arena);
     if (passed.serial < now.serial) {
         Db *db = store_read(index->store);
+        Population population = {index->collection, now.slots, mark_between, selection};
         if (passed.serial < 0 || !changes_reach(db, passed.serial))
-            mark_all(selection, &passed, filter_rows(db, filter, index->collection, now.slots, &arena));
+            mark_all(selection, &passed, filter_rows(db, filter, &population, &arena));
         else
             mark(selection, &passed,
                  filter_changed_rows(db, filter, index->collection, passed.serial, &arena));
@@ -146,38 +163,16 @@ bool selection_filter(Selection *selection, const Filter *filter, Error *error) 
 }
 
 void selection_size_within(Selection *selection, const double extent[3], double share) {
-    float low[3], high[3];
     for (int side = 0; side < 3; side++) {
         double slack = fmax(share * extent[side], SIZE_NOISE * extent[0]);
-        low[side] = extent[side] - slack;
-        high[side] = extent[side] + slack;
-    }
-    READING(index, selection);
-    for (uint32_t first = 0; first < selection->slots; first += 64) {
-        uint64_t fitting = 0;
-        for (uint32_t slot = first; slot < MIN(first + 64, selection->slots); slot++) {
-            uint64_t fits = 1;
-            for (int side = 0; side < 3; side++)
-                fits &=
-                    (index->extents[slot][side] >= low[side]) & (index->extents[slot][side] <= high[side]);
-            fitting |= fits << slot % 64;
-        }
-        selection->bits[first / 64] &= fitting;
+        keep_between(selection, NUMBER_EXTENT + side, extent[side] - slack, extent[side] + slack);
     }
 }
 
 void selection_proportions_within(Selection *selection, const double extent[3], double share) {
-    const float middle = extent[1] / extent[0], shortest = extent[2] / extent[0], slack = share;
-    READING(index, selection);
-    for (uint32_t first = 0; first < selection->slots; first += 64) {
-        uint64_t fitting = 0;
-        for (uint32_t slot = first; slot < MIN(first + 64, selection->slots); slot++) {
-            const float *sides = index->extents[slot];
-            uint64_t fits = (fabsf(sides[1] - middle * sides[0]) <= slack * sides[0]) &
-                            (fabsf(sides[2] - shortest * sides[0]) <= slack * sides[0]);
-            fitting |= fits << slot % 64;
-        }
-        selection->bits[first / 64] &= fitting;
+    for (int side = 1; side < 3; side++) {
+        double proportion = extent[side] / extent[0];
+        keep_between(selection, COLUMN_PROPORTIONS + side - 1, proportion - share, proportion + share);
     }
 }
 

@@ -4,11 +4,10 @@
 
 #include "engine/collection.h"
 #include "engine/queue.h"
-#include "engine/search/index.h"
 #include "engine/shapes.h"
 #include "storage/tasks.h"
 
-enum { MOST_METADATA_DEPTH = 16, MOST_SPELT_OUT = 256 << 10, BYTES_A_VALUE = 16, PRUNED_AT_ONCE = 200 };
+enum { MOST_METADATA_DEPTH = 16, MOST_SPELT_OUT = 256 << 10, BYTES_A_VALUE = 16 };
 
 /* Filters store each value with its whole path, so this adds those up. Too deep a value counts as too many
  * bytes. */
@@ -101,33 +100,29 @@ int64_t shape_delete(const Call *call, const char *id) {
     return task_submit(call, (Order){&DELETE_TASK, id, .input = json_pack("{ss}", "id", id)});
 }
 
+typedef struct {
+    const Filter *filter, *scope;
+    json_int_t deleted;
+} Pruning;
+
+/* Tests the shape again, since it may have changed meanwhile. */
+static void prune(void *context, Db *db, int64_t row, Arena *arena) {
+    Pruning *pruning = context;
+    Shape shape;
+    if (filter_passes(db, pruning->filter, row) && filter_passes(db, pruning->scope, row) &&
+        shapes_at(db, row, arena, &shape))
+        pruning->deleted += shapes_remove(db, &shape);
+}
+
 static json_t *run_prune(Run *run) {
     const Call *call = &run->call;
-    const Filter *filter = filter_parse(json_text_at(run->input, "filter"), call->arena, call->error);
+    Pruning pruning = {filter_parse(json_text_at(run->input, "filter"), call->arena, call->error),
+                       call->scope, 0};
     Collection collection;
     Selection selection;
-    if (!filter || !collection_open(call, &collection) ||
-        !selection_new(call->engine->indexes, collection.id, call->scope, call->arena, &selection,
-                       call->error) ||
-        !selection_filter(&selection, filter, call->error))
-        return NULL;
-    RowList rows = selection_rows(&selection, 0, UINT32_MAX, call->arena);
-    json_int_t deleted = 0;
-    for (uint32_t first = 0; first < rows.count; first += PRUNED_AT_ONCE) {
-
-        SCOPED_ARENA(scratch);
-        Db *db = run_write(run);
-        for (uint32_t i = first; i < MIN(first + PRUNED_AT_ONCE, rows.count); i++) {
-            Shape shape; /* tested again, since it may have changed meanwhile */
-            if (filter_passes(db, filter, rows.at[i]) && filter_passes(db, call->scope, rows.at[i]) &&
-                shapes_at(db, rows.at[i], &scratch, &shape))
-                deleted += shapes_remove(db, &shape);
-        }
-        if (!store_commit(db, call->error))
-            return NULL;
-        run->progress = (float)first / rows.count;
-    }
-    return json_kept(json_pack("{sI}", "deleted", deleted), call->arena);
+    bool done = pruning.filter && collection_select(call, pruning.filter, &collection, &selection) &&
+                run_change_each(run, selection_rows(&selection, 0, UINT32_MAX, call->arena), prune, &pruning);
+    return done ? json_kept(json_pack("{sI}", "deleted", pruning.deleted), call->arena) : NULL;
 }
 
 const TaskKind PRUNE_TASK = {"delete-by-filter", .run = run_prune};

@@ -3,7 +3,6 @@
 #include <glib.h>
 
 #include "engine/collection.h"
-#include "engine/search/index.h"
 #include "engine/shapes.h"
 #include "engine/threads.h"
 #include "engine/writes/edits.h"
@@ -84,7 +83,7 @@ static void write_piece(Db *db, const Arrival *arrival, const Prepared *prepared
         if (each->codebook.id == current[each->codebook.method].id || !current[METHOD_VIEWS].id)
             coded.of[each->codebook.method] = each->signature;
     }
-    index_enter(db, shape->collection, shape->row, &coded, &shape->measures);
+    index_enter(db, shape->collection, shape->row, &coded);
 }
 
 /* A part keeps its id for as long as it keeps its name, whatever else changes in the file. */

@@ -160,7 +160,7 @@ static void add_child(Nursery *nursery, Db *db, uint32_t number) {
     for (MethodId id = 0; id < METHOD_COUNT; id++)
         if (nursery->copied & METHOD_BIT(id) && nursery->collection.current[id].id)
             signatures_put(db, nursery->collection.current[id].id, row, signatures.of[id]);
-    index_enter(db, shape.collection, row, &signatures, &shape.measures);
+    index_enter(db, shape.collection, row, &signatures);
 }
 
 static void pair_up(Db *db, int64_t collection, Arena *arena) {

@@ -162,6 +162,12 @@ def test_a_key_that_might_reach_further_than_was_meant_is_refused(site, wishes):
     assert site.send("POST", "/v1/keys", json=wishes).status_code == 400
 
 
+def test_a_key_serves_until_its_date(site):
+    key = site.send("POST", "/v1/keys", json={"role": "search", "expires_at": "2200-01-31T12:00:00.5+02:00"}).json()
+    assert key["expires_at"] == "2200-01-31T10:00:00.500Z"
+    assert site.send("GET", "/v1/collections", headers={"Authorization": f"Bearer {key['key']}"}).status_code == 200
+
+
 def test_only_listed_origins_may_read_replies(site):
     asked = {"Origin": "https://app.example", "Access-Control-Request-Method": "PUT"}
     reply = Client(site.url).send("OPTIONS", "/v1/collections/site/shapes/a", headers=asked)

@@ -37,6 +37,11 @@ def library(server):
     ("size.0 = 4 OR extent.2 > 1.9 AND id = b", "bc"), ("(size.0 = 4 OR extent.2 > 1.9) AND id = b", "b"),
     ("format = stl AND triangles < 12", "d"), ("created_at > 2020-01-01", "abcd"),
     ("created_at < 2020-01-01T01:00:00+02:00", ""), ("name = \"x' OR 1=1 --\"", ""),
+    ("created_at < 2200-01-01", "abcd"), ("created_at > 2200-01-01", ""), ("created_at 0001-01-01 TO 9999-01-01", "abcd"),
+    ("volume > 12", "c"), ("volume < 12", "a"), ("volume 6 TO 12", "ab"), ("volume IN [6, 24]", "ac"),
+    ("volume IS NOT NULL", "abc"), ("volume IS EMPTY", ""), ("volume != 6", "bcd"), ("parent IS NULL", "abcd"),
+    ("metadata.format = stl", ""), ("format != stl", ""), ("metadata.owner IS NULL", ""),
+    (f"volume IN {list(range(7, 200))}", "bc"),
 ])
 def test_a_filter_keeps_what_it_says(library, text, expected):
     assert "".join(library.ids(filter=text)) == expected
@@ -46,7 +51,8 @@ def test_a_filter_keeps_what_it_says(library, text, expected):
     ("metadata.owner =", 17, "a value"), ("owner = ada", 1, "metadata.NAME"),
     ("name = 'é' AND area > big", 23, "number"),
     ("(id = a", 8, ")"), ("id = a id = b", 8, "AND, OR"), ("name = 'open", 8, "quote"), ("id ~ a", 4, "STARTS WITH"),
-    ("created_at > today", 14, "date"), ("id IN [a b]", 10, "comma"), ("(" * 500 + "id = a", 12, "nesting"),
+    ("created_at > today", 14, "date"), ("id IN [a b]", 10, "comma"), ("triangles STARTS WITH 1", 11, "for text"),
+    ("(" * 500 + "id = a", 12, "nesting"),
 ], ids=lambda value: str(value)[:20])
 def test_a_malformed_filter_is_pointed_at(library, text, place, hint):
     error = error_of(library.send("GET", "/shapes", filter=text), 400)
@@ -61,6 +67,16 @@ def test_the_largest_filters_work(library):
     assert library.search(box(), filter=deepest + ")" * 10)
     library.call("PATCH", "/shapes/b", json={})  # a filter that is known takes another way
     assert library.ids(filter=deepest + ")" * 10) == ["b", "d"]
+
+
+def test_a_shape_passes_the_figures_that_its_record_shows(quick):
+    shape = quick.put("odd", box(10.1, 0.7, 3.3))
+    quick.put("other", box())
+    assert shape["size"] == [10.1, 0.7, 3.3]
+    for field, value in [("size.0", 10.1), ("size.1", 0.7), ("area", shape["area"]), ("volume", shape["volume"]),
+                         ("extent.1", shape["extent"][1]), ("created_at", shape["created_at"])]:
+        assert quick.ids(filter=f"{field} = {value}") == ["odd"], field
+        assert "odd" not in quick.ids(filter=f"{field} < {value} OR {field} > {value}"), field
 
 
 def random_filter(draw, depth=0):

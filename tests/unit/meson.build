@@ -3,6 +3,7 @@ unit_tests = [
   'arena',
   'auto',
   'compare',
+  'crew',
   'intrinsic',
   'laplacian',
   'mesh',
@@ -15,6 +16,7 @@ unit_tests = [
   'verdict',
 ]
 vector_tests = [
+  'filters',
   'harmonic',
   'keypoints',
   'measures',
@@ -33,7 +35,7 @@ fixtures = static_library('fixtures', 'fixtures.c', 'machine_parts.c', 'signed.c
 foreach name : unit_tests + vector_tests
   program = executable('test_' + name, 'test_@0@.c'.format(name),
     c_args: '-DHAS_ASSIMP=@0@'.format(assimp.found().to_int()),
-    link_with: fixtures, dependencies: [name == 'store' ? engine : core, cmocka], build_by_default: false)
+    link_with: fixtures, dependencies: [name in ['crew', 'filters', 'store'] ? engine : core, cmocka], build_by_default: false)
   foreach level : name in vector_tests ? simd_levels.keys() : ['best']
     test(name + '-' + level, program, protocol: 'tap', timeout: 300, workdir: meson.project_source_root(),
       env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP', 'OPENBLAS_NUM_THREADS': '1', 'SHAPESEEK_SIMD': level})
