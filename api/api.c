@@ -16,6 +16,8 @@
 enum {
     CONNECTION_BYTES = 256 << 10, /* for the request's line and headers, and then for its body's chunks */
     STACK_BYTES = 1 << 20,
+    LONGEST_TRACE = 64,
+    MADE_UP_TRACE = 16,
     SPARE_CONNECTIONS = 64, /* past the limit, accepted only to be told so */
     /* A client that is still sending sees a reset and not our refusal. So we read on, this far at most. */
     MOST_DRAINED = 256 << 20,
@@ -64,8 +66,9 @@ static Exchange *exchange_new(Api *api, struct MHD_Connection *connection, const
     request->parameters = json_kept(json_object(), &request->arena);
     request->call = engine_call(api->engine, NULL, &request->arena, &request->error);
     const char *trace = request_header(request, "X-Request-Id");
-    request->trace = arena_printf(&request->arena, "%.64s",
-                                  trace && id_is_valid(trace) ? trace : secret_new(&request->arena) + 48);
+    request->trace = trace && id_is_valid(trace)
+                         ? arena_printf(&request->arena, "%.*s", LONGEST_TRACE, trace)
+                         : arena_printf(&request->arena, "%.*s", MADE_UP_TRACE, secret_new(&request->arena));
     api->active++;
     return exchange;
 }

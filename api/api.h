@@ -15,6 +15,9 @@ typedef struct {
 
 enum { STANDARD_CONNECTIONS = 512, STANDARD_PATIENCE = 30 };
 
+/* The values of the parameter `units`, ended by NULL. */
+extern const char *const UNIT_NAMES[];
+
 typedef struct {
     int socket;
     bool loopback;

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "api/input.h"
 #include "api/routes.h"
 #include "engine/queue.h"
 
@@ -61,15 +62,14 @@ static bool begin_file(Request *request, const char *name) {
 }
 
 static bool end_part(Request *request) {
-    Body *body = request->body;
-    if (!body->spool)
-        return !body->field ||
-               parameter_add(request, body->field,
-                             strlen(body->text->str) == body->text->len ? body->text->str : NULL);
-    spool_end(body->spool);
-    if (body->file_name && !*body->file_name && !body->spool->size)
-        request->file_count--; /* a browser's file input with nothing chosen */
-    return true;
+    const Body *body = request->body;
+    if (body->spool)
+        spool_end(body->spool);
+    if (body->spool || !body->field)
+        return true;
+    const char *value = input_text(bytes_of(body->text->str, body->text->len), body->field,
+                                   ERROR_INVALID_PARAMETER, &request->arena, &request->error);
+    return value && parameter_add(request, body->field, value);
 }
 
 /* A part is a file where it has a file's name, though a browser gives one to JSON too, or is called so. */
@@ -100,6 +100,8 @@ static enum MHD_Result on_form_data(void *context, enum MHD_ValueKind kind, cons
     (void)kind, (void)type, (void)encoding;
     Request *request = context;
     const Body *body = request->body;
+    if (file_name && !*file_name && !size)
+        return true; /* a browser's file input with nothing chosen */
     /* The first call for a part may bring no bytes, so that the second starts at 0 too. */
     bool same = offset || (body->field && !body->part_bytes && g_str_equal(body->field, field ? field : "") &&
                            g_strcmp0(body->file_name, file_name) == 0);
@@ -146,22 +148,26 @@ bool body_add(Request *request, Bytes bytes) {
 
 static bool end_json(Request *request) {
     const GString *text = request->body->text;
-    size_t mark = g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0;
-    json_error_t fault = {0};
-    json_t *json = text->len ? json_loadb(text->str + mark, text->len - mark, JSON_REJECT_DUPLICATES, &fault)
-                             : json_object();
-    request->json = json_kept(json, &request->arena);
-    if (!json)
-        return FAIL(&request->error, ERROR_INVALID_REQUEST, "the body is not JSON: line %d, column %d: %s",
-                    fault.line, fault.column, fault.text);
-    return json_is_object(json) ||
-           FAIL(&request->error, ERROR_INVALID_REQUEST, "the body must be a JSON object");
+    request->json = text->len ? input_json(bytes_of(text->str, text->len), "the body", ERROR_INVALID_REQUEST,
+                                           &request->arena, &request->error)
+                              : json_kept(json_object(), &request->arena);
+    return request->json && (json_is_object(request->json) ||
+                             FAIL(&request->error, ERROR_INVALID_REQUEST, "the body must be a JSON object"));
+}
+
+/* What a body asks for must not be passed over, or a DELETE meant for some shapes would take the collection.
+ * Libraries send the two that say nothing. */
+static bool end_without_body(Request *request) {
+    const GString *text = request->body->text;
+    return !text->len || g_strv_contains((const char *[]){"{}", "null", NULL}, g_strstrip(text->str)) ||
+           FAIL(&request->error, ERROR_INVALID_REQUEST,
+                "this route takes no body: parameters go in the address, as in ?name=value");
 }
 
 bool body_end(Request *request) {
     Body *body = request->body;
     if (request->route->body < BODY_QUERY)
-        return request->route->body == BODY_NONE || end_json(request);
+        return request->route->body == BODY_NONE ? end_without_body(request) : end_json(request);
     if (body->form && !MHD_destroy_post_processor(g_steal_pointer(&body->form)))
         return broken_form(request);
     return end_part(request) &&

@@ -8,7 +8,6 @@
 #include "engine/copies/duplicates.h"
 #include "engine/queue.h"
 
-enum { STANDARD_PAGE = 100, LARGEST_PAGE = 1000 };
 static const double LARGEST_TOLERANCE = 1e15;
 
 static bool compare(Request *request, const Compared sides[2]) {
@@ -42,23 +41,10 @@ bool post_comparison(Request *request) {
     return compare(request, sides);
 }
 
-/* A row for each shape of a group. Related shapes are left out, so that nobody deletes one by this list. */
 static bool reply_csv(Request *request, const json_t *page) {
-    static const char *const OF_SHAPE[] = {"id", "name", "format", "bytes", "sha256", "created_at"};
-    g_autoptr(GString) csv = g_string_new("group,relation");
-    for (size_t i = 0; i < COUNT_OF(OF_SHAPE); i++)
-        g_string_append_printf(csv, ",%s", OF_SHAPE[i]);
-    g_string_append(csv, "\r\n");
-    size_t g, s;
-    json_t *group, *shape;
-    json_array_foreach (json_object_get(page, "groups"), g, group)
-        json_array_foreach (json_object_get(group, "shapes"), s, shape) {
-            g_string_append_printf(csv, "%s,%s", json_text_at(group, "id"), json_text_at(group, "relation"));
-            for (size_t i = 0; i < COUNT_OF(OF_SHAPE); i++)
-                csv_append(g_string_append_c(csv, ','), json_object_get(shape, OF_SHAPE[i]));
-            g_string_append(csv, "\r\n");
-        }
-    bool made = reply_bytes(request, "text/csv; charset=utf-8", bytes_of(csv->str, csv->len));
+    static const char *const MEMBERS[] = {"id", "name", "format", "bytes", "sha256", "created_at", NULL};
+    const char *csv = csv_of_groups(json_object_get(page, "groups"), MEMBERS, NULL, &request->arena);
+    bool made = reply_bytes(request, "text/csv; charset=utf-8", bytes_of(csv, strlen(csv)));
     reply_as_download(request, "duplicates.csv");
     reply_header(request, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
     return made;

@@ -3,6 +3,8 @@
 
 #include "api/request.h"
 
+enum { STANDARD_PAGE = 100, LARGEST_PAGE = 1000 }; /* items of a list */
+
 typedef bool Handler(Request *request);
 
 /* shapes.c */

@@ -8,6 +8,7 @@ api_sources = files(
   'copies.c',
   'csv.c',
   'health.c',
+  'input.c',
   'keys.c',
   'listener.c',
   'metrics.c',

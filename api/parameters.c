@@ -5,6 +5,9 @@
 
 static const double STANDARD_WAIT = 30, LONGEST_WAIT = 3600;
 
+const char *const UNIT_NAMES[] = {"mm", "cm", "m", "in", NULL};
+static const double MILLIMETRES[] = {1, 10, 1000, 25.4};
+
 bool parameter_add(Request *request, const char *name, const char *value) {
     g_auto(GStrv) names = route_parameters(request->route);
     if (!g_strv_contains((const char *const *)names, name))
@@ -60,10 +63,8 @@ bool parameter_cursor(Request *request, int64_t *out) {
 }
 
 bool parameter_unit(Request *request, double *out) {
-    static const char *const NAMES[] = {"mm", "cm", "m", "in", NULL};
-    static const double MILLIMETRES[] = {1, 10, 1000, 25.4};
     int choice = -1;
-    bool fine = parameter_choice(request, "units", NAMES, &choice);
+    bool fine = parameter_choice(request, "units", UNIT_NAMES, &choice);
     if (choice >= 0)
         *out = MILLIMETRES[choice];
     return fine;

@@ -2,9 +2,16 @@
 #include <glib.h>
 #include <math.h>
 
+#include "api/input.h"
 #include "api/request.h"
 #include "engine/queue.h"
 #include "storage/folders.h"
+
+enum {
+    LONGEST_ESCAPED_NAME = 1000, /* proxies refuse a reply with long headers */
+    BUSY_SECONDS = 2,
+    DISK_FULL_SECONDS = 60,
+};
 
 static bool reply_with(Request *request, unsigned status, struct MHD_Response *response, const char *type,
                        uint64_t size) {
@@ -48,12 +55,12 @@ bool reply_file(Request *request, int fd) {
 
 void reply_as_download(Request *request, const char *name) {
     g_autofree char *base = g_path_get_basename(name), *escaped = g_uri_escape_string(base, NULL, false);
-    g_strcanon(base, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_. ",
-               '_'); /* for clients that know no UTF-8 */
-    reply_header(request, MHD_HTTP_HEADER_CONTENT_DISPOSITION,
-                 arena_printf(&request->arena, "attachment; filename=\"%.200s\"%s%s", base,
-                              strlen(escaped) < 1000 ? "; filename*=UTF-8''" : "",
-                              strlen(escaped) < 1000 ? escaped : ""));
+    /* The plain name is for clients that know no UTF-8. */
+    g_strcanon(base, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_. ", '_');
+    const char *header = arena_printf(&request->arena, "attachment; filename=\"%.200s\"", base);
+    if (strlen(escaped) < LONGEST_ESCAPED_NAME)
+        header = arena_printf(&request->arena, "%s; filename*=UTF-8''%s", header, escaped);
+    reply_header(request, MHD_HTTP_HEADER_CONTENT_DISPOSITION, header);
 }
 
 void reply_tag(Request *request, const char *tag) {
@@ -73,12 +80,9 @@ bool reply_if_unchanged(Request *request, const char *tag) {
 
 bool reply_task(Request *request, int64_t id, double seconds, unsigned (*status_of)(const json_t *result)) {
     const json_t *task = id ? task_wait(&request->call, id, seconds) : NULL;
-    if (!task)
+    if (!task || input_error(task, &request->error))
         return false;
-    const json_t *result = json_object_get(task, "result"), *error = json_object_get(task, "error");
-    if (json_is_object(error))
-        return FAIL(&request->error, error_named(json_text_at(error, "code")), "%s",
-                    json_text_at(error, "message"));
+    const json_t *result = json_object_get(task, "result");
     if (json_is_object(result))
         return reply_json(request, status_of ? status_of(result) : MHD_HTTP_OK, result);
     return reply_json(request, MHD_HTTP_ACCEPTED, task);
@@ -100,8 +104,8 @@ void reply_error(Request *request) {
         reply_header(request, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer");
     if (fault == FAULT_TOO_FAST || fault == FAULT_UNAVAILABLE) {
         double seconds = fault == FAULT_TOO_FAST                  ? ceil(1 / request->key.rate)
-                         : request->error.code == ERROR_DISK_FULL ? 60
-                                                                  : 2;
+                         : request->error.code == ERROR_DISK_FULL ? DISK_FULL_SECONDS
+                                                                  : BUSY_SECONDS;
         reply_header(request, MHD_HTTP_HEADER_RETRY_AFTER, arena_printf(&request->arena, "%.0f", seconds));
     }
 }

@@ -94,8 +94,7 @@ static bool decode(Request *request, const char *escaped, const char **out) {
     *out = arena_printf(&request->arena, "%s", id ? id : "");
     return id_is_valid(*out) || FAIL(&request->error, ERROR_INVALID_ID,
                                      "\"%.60s\" is not a valid id: use 1 to 200 of A-Z a-z 0-9 - _ . ~, not "
-                                     "starting with a dot. Any "
-                                     "text may go in the parameter name",
+                                     "starting with a dot. Any text may go in the parameter name",
                                      escaped);
 }
 

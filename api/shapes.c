@@ -3,10 +3,11 @@
 #include <glib.h>
 
 #include "api/handlers.h"
+#include "api/input.h"
 #include "engine/settings.h"
 #include "engine/writes/edits.h"
 
-enum { STANDARD_PAGE = 100, LARGEST_PAGE = 1000, LARGEST_PAGE_OF_SOURCES = 20000 };
+enum { LARGEST_PAGE_OF_SOURCES = 20000 };
 
 static bool fits(Request *request, const char *what, const char *text) {
     return !text || strlen(text) <= MOST_NAME_BYTES ||
@@ -18,12 +19,9 @@ static bool read_metadata(Request *request, json_t **out) {
     const char *text = parameter(request, "metadata");
     if (!text)
         return true;
-    json_error_t fault;
-    *out = json_kept(json_loads(text, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &fault), &request->arena);
-    if (!*out)
-        return FAIL(&request->error, ERROR_INVALID_PARAMETER, "metadata is not JSON: at character %d: %s",
-                    fault.position, fault.text);
-    return metadata_check(*out, &request->error);
+    *out = input_json(bytes_of(text, strlen(text)), "metadata", ERROR_INVALID_PARAMETER, &request->arena,
+                      &request->error);
+    return *out && metadata_check(*out, &request->error);
 }
 
 static bool read_checks(Request *request, uint32_t *out) {

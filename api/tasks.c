@@ -6,8 +6,6 @@
 #include "api/handlers.h"
 #include "engine/queue.h"
 
-enum { STANDARD_PAGE = 100, LARGEST_PAGE = 1000 };
-
 bool get_tasks(Request *request) {
     static const char *const STATUSES[] = {"queued", "running", "succeeded", "failed", "canceled", NULL};
     TaskListing listing = {.status = parameter(request, "status"),

@@ -70,6 +70,9 @@ const char *option_text(const Invocation *invocation, const char *name);
 /* Every value of an option that may be repeated, ended by NULL. */
 const char **option_texts(const Invocation *invocation, const char *name);
 
+/* A new list of the words between the commas of the last value, or NULL. */
+json_t *option_list(const Invocation *invocation, const char *name);
+
 bool option_on(const Invocation *invocation, const char *name);
 bool option_is_flag(const Invocation *invocation, const char *name);
 
@@ -79,3 +82,4 @@ bool option_count(const Invocation *invocation, const char *name, uint32_t least
                   uint32_t *out);
 bool option_bytes(const Invocation *invocation, const char *name, uint64_t *out); /* 500, 20MB, 1.5GiB */
 bool option_choice(const Invocation *invocation, const char *name, const char *const *choices, int *out);
+bool option_object(const Invocation *invocation, const char *name, json_t **out);

@@ -1,15 +1,15 @@
-#include <fcntl.h>
 #include <glib.h>
 #include <stdio.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 
 #include "engine/settings.h"
 #include "engine/signing.h"
 #include "engine/threads.h"
 #include "server/engine_options.h"
+#include "server/files.h"
 #include "server/terminal.h"
-#include "storage/folders.h"
+
+enum { BATCH = 128 }; /* files whose lines wait in memory, to be printed in order */
 
 static const Option OPTIONS[] = {
     {"method", "NAME", "auto", "spectral, harmonic, views or intrinsic; auto is all that an upload computes"},
@@ -19,23 +19,22 @@ static const Option OPTIONS[] = {
 };
 
 typedef struct {
-    const Invocation *invocation;
     Ticket ticket;
     MethodSet methods;
     Signing signings[METHOD_COUNT];
     uint32_t signing_count;
     bool timed;
-    const char **lines; /* of JSON, one for each file */
+    char **paths;         /* of the batch at hand, */
+    json_t *lines[BATCH]; /* and what is printed for each */
     atomic_uint failures;
 } Plan;
 
 static bool choose_methods(const Invocation *invocation, Plan *plan) {
-    const char *name = option_text(invocation, "method"), *text = option_text(invocation, "settings");
-    json_t *given = json_parsed(text, invocation->arena);
+    const char *name = option_text(invocation, "method");
+    json_t *given = NULL;
     Settings settings;
-    if (text && !json_is_object(given))
-        return FAIL(invocation->error, ERROR_INVALID_SETTING, "settings takes a JSON object");
-    if (!settings_parse(given, &settings, invocation->error))
+    if (!option_object(invocation, "settings", &given) ||
+        !settings_parse(given, &settings, invocation->error))
         return false;
     MethodId named = method_named(name);
     if (named == METHOD_COUNT && !g_str_equal(name, "auto") && !measure_named(name, &named))
@@ -56,15 +55,10 @@ static bool choose_methods(const Invocation *invocation, Plan *plan) {
 }
 
 static bool describe_file(const Plan *plan, const char *path, Signatures *out, Arena *arena, Error *error) {
-    struct stat status;
-    int fd = fd_kept(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), arena);
-    if (fd < 0 || fstat(fd, &status) != 0)
-        return FAIL(error, ERROR_NO_FILE, "%m");
-    if (!S_ISREG(status.st_mode))
-        return FAIL(error, ERROR_NOT_A_MESH, "this is not a plain file");
+    int fd = plain_file_open(path, arena, error);
     Digest digest;
     Signing *signings = NEW_COPY(arena, Signing, plan->signing_count, plan->signings);
-    if (!digest_file(plan->ticket, fd, (ReadOptions){0}, arena, &digest, error) ||
+    if (fd < 0 || !digest_file(plan->ticket, fd, (ReadOptions){0}, arena, &digest, error) ||
         !sign(plan->ticket, &digest.pieces[0].geometry, signings, plan->signing_count, arena, error))
         return false;
     for (uint32_t i = 0; i < plan->signing_count; i++)
@@ -75,19 +69,28 @@ static bool describe_file(const Plan *plan, const char *path, Signatures *out, A
 static bool describe_step(void *context, uint32_t index, Arena *arena, Error *error) {
     SCOPED_ARENA(scratch);
     Plan *plan = context;
-    const char *path = plan->invocation->arguments[index];
+    const char *path = plan->paths[index];
     Signatures signatures = {0};
     bool done = describe_file(plan, path, &signatures, &scratch, error);
     if (!done) {
         plan->failures++;
-        complain(path, error->message);
+        complain(error->code == ERROR_NO_FILE ? NULL : path, error->message);
     }
-    if (!plan->timed) {
-        json_t *line = json_pack("{so so}", "file", json_text(path), done ? "signatures" : "error",
-                                 done ? signatures_show(&signatures, plan->methods) : json_error(error));
-        plan->lines[index] = json_printed(json_kept(line, &scratch), arena);
-    }
+    if (!plan->timed)
+        plan->lines[index] =
+            json_kept(json_pack("{so so}", "file", json_text(path), done ? "signatures" : "error",
+                                done ? signatures_show(&signatures, plan->methods) : json_error(error)),
+                      arena);
     return true;
+}
+
+static void describe_batch(Plan *plan, char **paths, uint32_t count) {
+    SCOPED_ARENA(arena);
+    plan->paths = paths;
+    parallel_each(count, pool_options(plan->ticket.pool)->workers + 1, describe_step, plan, &arena,
+                  &(Error){0});
+    for (uint32_t i = 0; !plan->timed && i < count; i++)
+        print_json(plan->lines[i]);
 }
 
 static double cpu_seconds(int who) {
@@ -99,22 +102,18 @@ static double cpu_seconds(int who) {
 
 static ExitCode describe(const Invocation *invocation) {
     uint32_t count = invocation->argument_count;
-    Plan plan = {.invocation = invocation,
-                 .timed = option_on(invocation, "time"),
-                 .lines = NEW(invocation->arena, const char *, count)};
+    Plan plan = {.timed = option_on(invocation, "time")};
     EngineOptions options;
     if (!engine_options_read(invocation, &options) || !choose_methods(invocation, &plan))
         return EXIT_USAGE;
     double before = cpu_seconds(RUSAGE_SELF);
     Pool *pool = pool_new((PoolOptions){options.workers, options.memory, g_get_tmp_dir(), options.log});
     plan.ticket = (Ticket){pool, PRIORITY_TASK, NULL};
-    parallel_each(count, pool_options(pool)->workers + 1, describe_step, &plan, invocation->arena,
-                  invocation->error);
+    for (uint32_t first = 0; first < count; first += BATCH)
+        describe_batch(&plan, invocation->arguments + first, MIN(count - first, BATCH));
     pool_free(pool);
     if (plan.timed && !plan.failures)
         printf("%.6f\n", (cpu_seconds(RUSAGE_SELF) - before + cpu_seconds(RUSAGE_CHILDREN)) / count);
-    for (uint32_t i = 0; !plan.timed && i < count; i++)
-        puts(plan.lines[i]);
     return !plan.failures ? EXIT_FINE : plan.failures < count ? EXIT_PARTLY : EXIT_FAILED;
 }
 

@@ -30,3 +30,13 @@ bool engine_options_read(const Invocation *invocation, EngineOptions *out) {
            option_bytes(invocation, "memory", &out->memory) &&
            option_bytes(invocation, "disk-reserve", &out->disk_reserve);
 }
+
+static void close_engine(void *engine) {
+    engine_close(engine);
+}
+
+Engine *engine_kept(EngineOptions options, Arena *arena, Error *error) {
+    Engine *engine = engine_open(options, error);
+    arena_defer(arena, close_engine, engine);
+    return engine;
+}

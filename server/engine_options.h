@@ -17,3 +17,6 @@ bool is_data_folder(const char *path);
 
 /* From those of the two groups that the command has. It logs warnings and errors, as text. */
 bool engine_options_read(const Invocation *invocation, EngineOptions *out);
+
+/* An engine that is closed with the arena. NULL on failure. */
+Engine *engine_kept(EngineOptions options, Arena *arena, Error *error);

@@ -7,9 +7,9 @@
 enum { COMMAND_COLUMN = 14, HELP_COLUMN = 26, FEWEST_COLUMNS = 50, MOST_COLUMNS = 110 };
 
 static const char TAGLINE[] = "a search server for 3D shapes";
-static const char SETTINGS[] = "A setting comes from its flag, else from the environment (SHAPESEEK_MAX_BODY "
-                               "for --max-body), else from the "
-                               "file given with --config, else from its default.";
+static const char SETTINGS[] =
+    "A setting comes from its flag, else from the environment (SHAPESEEK_MAX_BODY for --max-body), else from "
+    "the file given with --config, else from its default.";
 static const Option CONFIG = {"config", "FILE", NULL, "Settings, as lines of NAME = VALUE"};
 static const char *const EXITS[] = {
     [EXIT_FINE] = "It was done",
@@ -126,8 +126,8 @@ void help_manual(FILE *out) {
         ".TH SHAPESEEK 1 \"\" \"shapeseek " SHAPESEEK_VERSION "\"\n.ad l\n.nh\n.SH NAME\nshapeseek \\- %s\n"
         ".SH SYNOPSIS\n\\fBshapeseek\\fR \\fICOMMAND\\fR [\\fIFLAGS\\fR] [\\fIARGUMENTS\\fR]\n"
         ".SH DESCRIPTION\nshapeseek keeps collections of 3D models, and finds in them the similar shapes, "
-        "the "
-        "copies and the parts of a given one.\n.PP\n%s Defaults stand in brackets. Every command takes:\n",
+        "the copies and the parts of a given one.\n"
+        ".PP\n%s Defaults stand in brackets. Every command takes:\n",
         TAGLINE, roff(SETTINGS, &arena));
     manual_option(&CONFIG, out);
     fputs(".SH COMMANDS\n", out);

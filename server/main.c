@@ -1,4 +1,5 @@
 #include <cblas.h>
+#include <errno.h>
 #include <glib.h>
 #include <malloc.h>
 #include <signal.h>
@@ -51,6 +52,14 @@ static ExitCode run(Invocation *invocation, int count, char **words) {
     return prepare_process(invocation->error) ? command->run(invocation) : EXIT_FAILED;
 }
 
+/* A reader that has left, as `head` does, needs no message. */
+static bool flush_output(void) {
+    bool written = fflush(stdout) == 0 && !ferror(stdout);
+    if (!written && errno != EPIPE)
+        complain("cannot write the output", g_strerror(errno));
+    return written;
+}
+
 int main(int count, char **words) {
     const char *name = count > 1 ? words[1] : "";
     if (g_str_equal(name, HELPER_COMMAND))
@@ -80,9 +89,10 @@ int main(int count, char **words) {
         return EXIT_USAGE;
     }
     ExitCode code = run(&invocation, count - 1, words + 1);
+    bool written = flush_output();
     if (code != EXIT_FINE && error.code)
         complain(NULL, error.message);
     if (code == EXIT_USAGE)
         fprintf(stderr, "Try shapeseek %s --help.\n", name);
-    return fflush(stdout) == 0 || code != EXIT_FINE ? code : EXIT_FAILED;
+    return written ? code : EXIT_FAILED;
 }

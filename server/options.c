@@ -1,10 +1,12 @@
+/* Gathering a command's settings, and reading each as its type. */
 #include <getopt.h>
 #include <glib.h>
-#include <ini.h>
 #include <math.h>
 
+#include "api/input.h"
 #include "engine/settings.h"
 #include "server/command.h"
+#include "server/config.h"
 
 static const char *const SWITCH_WORDS[] = {"false", "true", "0", "1", "no", "yes", "off", "on", NULL};
 
@@ -35,6 +37,12 @@ static void add_value(json_t *values, const char *name, const char *value) {
                           json_string_nocheck(value)); /* a path may be any bytes */
 }
 
+/* getopt_long also takes the start of a flag. But then `import --mode copy`, a slip from `search`, would pass
+ * for --modes and switch the collection's other modes off. */
+static bool is_spelt_out(const char *word, const char *name) {
+    return strcspn(word, "=") == strlen("--") + strlen(name);
+}
+
 static bool read_flags(Invocation *invocation, OptionList options, int count, char **words) {
     struct option *flags = NEW(invocation->arena, struct option, options.count + 1);
     for (uint32_t i = 0; i < options.count; i++)
@@ -48,6 +56,11 @@ static bool read_flags(Invocation *invocation, OptionList options, int count, ch
         if (found == ':' || found == '?')
             return FAIL(invocation->error, ERROR_INVALID_SETTING,
                         found == ':' ? "%s needs a value" : "there is no flag %s", words[optind - 1]);
+        const char *word = words[optind - 1 - (optarg == words[optind - 1])];
+        if (found != 'h' && !is_spelt_out(word, flags[index].name))
+            return FAIL(invocation->error, ERROR_INVALID_SETTING,
+                        "there is no flag %.*s, though there is --%s", (int)strcspn(word, "="), word,
+                        flags[index].name);
         add_value(invocation->values, found == 'h' ? "help" : flags[index].name, optarg ? optarg : "true");
     }
     invocation->arguments = words + optind;
@@ -66,13 +79,9 @@ static void read_environment(const Invocation *invocation, OptionList options) {
 }
 
 /* One file serves every command, so a name need only be known to one of them. */
-static int read_line(void *values, const char *section, const char *written, const char *value) {
+static bool set_from_file(void *values, const char *name, const char *value) {
     SCOPED_ARENA(arena);
-    g_autofree char *name = g_strdelimit(g_ascii_strdown(written, -1), "_", '-');
-    size_t length = strlen(value);
-    if (length >= 2 && strchr("\"'", *value) && value[length - 1] == *value)
-        value = arena_printf(&arena, "%.*s", (int)length - 2, value + 1);
-    for (const Command *const *command = ALL_COMMANDS; *command && !*section; command++) {
+    for (const Command *const *command = ALL_COMMANDS; *command; command++) {
         OptionList options = options_of(*command, &arena);
         for (uint32_t i = 0; i < options.count; i++)
             if (g_str_equal(options.at[i]->name, name)) {
@@ -86,17 +95,19 @@ static int read_line(void *values, const char *section, const char *written, con
 
 static bool read_file(const Invocation *invocation) {
     const char *path = option_text(invocation, "config");
-    if (!path)
-        return true;
     json_t *values = json_kept(json_object(), invocation->arena);
-    ini_allow_multiline = false;
-    ini_max_line = 1 << 16;
-    int line = ini_parse(path, read_line, values);
-    if (line < 0)
-        return FAIL(invocation->error, ERROR_INVALID_SETTING, "cannot read %s: %m", path);
+    if (path && !config_read(path, set_from_file, values, invocation->error))
+        return false;
     json_object_update_missing(invocation->values, values);
-    return !line || FAIL(invocation->error, ERROR_INVALID_SETTING,
-                         "%s, line %d: expected NAME = VALUE, where NAME is one of the flags", path, line);
+    return true;
+}
+
+/* Or the data would go to a new folder that is named ~. */
+static bool check_data_folder(const Invocation *invocation) {
+    const char *folder = option_text(invocation, "data");
+    return !folder || *folder != '~' ||
+           FAIL(invocation->error, ERROR_INVALID_SETTING,
+                "data starts with ~, which only a shell expands: give the full path in place of %s", folder);
 }
 
 bool invocation_parse(Invocation *invocation, int count, char **words) {
@@ -115,7 +126,7 @@ bool invocation_parse(Invocation *invocation, int count, char **words) {
         if (!option->value && !option_choice(invocation, option->name, SWITCH_WORDS, &(int){0}))
             return false;
     }
-    return true;
+    return check_data_folder(invocation);
 }
 
 const char *option_text(const Invocation *invocation, const char *name) {
@@ -129,6 +140,17 @@ const char **option_texts(const Invocation *invocation, const char *name) {
     for (size_t i = 0; i < json_array_size(values); i++)
         texts[i] = json_string_value(json_array_get(values, i));
     return texts;
+}
+
+json_t *option_list(const Invocation *invocation, const char *name) {
+    const char *text = option_text(invocation, name);
+    if (!text)
+        return NULL;
+    json_t *list = json_array();
+    g_auto(GStrv) words = g_strsplit(text, ",", 0);
+    for (char **word = words; *word; word++)
+        json_array_append_new(list, json_text(g_strstrip(*word)));
+    return list;
 }
 
 bool option_on(const Invocation *invocation, const char *name) {
@@ -187,4 +209,13 @@ bool option_choice(const Invocation *invocation, const char *name, const char *c
     const char *text = option_text(invocation, name);
     return !text || (*out = choice_named(choices, text)) >= 0 ||
            refuse(invocation, name, choices_listed(choices, invocation->arena));
+}
+
+bool option_object(const Invocation *invocation, const char *name, json_t **out) {
+    const char *text = option_text(invocation, name);
+    if (!text)
+        return true;
+    *out = input_json(bytes_of(text, strlen(text)), name, ERROR_INVALID_SETTING, invocation->arena,
+                      invocation->error);
+    return *out && (json_is_object(*out) || refuse(invocation, name, "a JSON object"));
 }

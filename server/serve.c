@@ -1,3 +1,4 @@
+#include <glib.h>
 #include <semaphore.h>
 #include <signal.h>
 
@@ -29,7 +30,9 @@ typedef struct {
 static bool read_plan(const Invocation *invocation, Plan *plan) {
     static const char *const FORMATS[] = {"text", "json", NULL};
     ApiOptions *api = &plan->api;
-    *api = (ApiOptions){.admin_key = option_text(invocation, "admin-key"),
+    /* A key from a file of secrets often ends with that line's end, which no header could carry. */
+    const char *key = option_text(invocation, "admin-key");
+    *api = (ApiOptions){.admin_key = key ? g_strstrip(arena_printf(invocation->arena, "%s", key)) : NULL,
                         .origins = option_text(invocation, "cors-origins")};
     if (api->admin_key && !*api->admin_key)
         return FAIL(invocation->error, ERROR_INVALID_SETTING, "admin-key is empty");

@@ -1,13 +1,12 @@
 #include "server/client/client.h"
 
 #include <glib.h>
-#include <unistd.h>
 
 #include "api/api.h"
 #include "engine/keys.h"
 #include "server/engine_options.h"
+#include "server/files.h"
 #include "server/terminal.h"
-#include "storage/folders.h"
 
 const Option CLIENT_OPTIONS[] = {
     {"json", NULL, NULL, "Print JSON"},
@@ -26,26 +25,14 @@ static void stop_api(void *api) {
     api_stop(api, 0);
 }
 
-static void close_engine(void *engine) {
-    engine_close(engine);
-}
-
-static void remove_folder(void *path) {
-    folder_remove(path);
-}
-
 static bool choose_folder(const Invocation *invocation, FolderRule rule, EngineOptions *options) {
     if (rule != FOLDER_NOT_NEEDED)
         return rule == FOLDER_MAY_BE_MADE || is_data_folder(options->folder) ||
                FAIL(invocation->error, ERROR_NO_COLLECTION,
                     "there is no data folder at \"%s\": name one with --data, or a server with --url",
                     options->folder);
-    char *folder = arena_printf(invocation->arena, "%s/shapeseek-XXXXXX", g_get_tmp_dir());
-    if (!mkdtemp(folder))
-        return FAIL(invocation->error, ERROR_STORAGE, "cannot make a folder in %s: %m", g_get_tmp_dir());
-    arena_defer(invocation->arena, remove_folder, folder);
-    options->folder = folder;
-    return true;
+    options->folder = scratch_folder_new(invocation->arena, invocation->error);
+    return options->folder;
 }
 
 /* Its key keeps the machine's other users out. */
@@ -54,8 +41,7 @@ static bool start_private(Client *client, FolderRule rule) {
     EngineOptions options;
     if (!engine_options_read(invocation, &options) || !choose_folder(invocation, rule, &options))
         return false;
-    Engine *engine = engine_open(options, invocation->error);
-    arena_defer(invocation->arena, close_engine, engine);
+    Engine *engine = engine_kept(options, invocation->arena, invocation->error);
     Listener listener;
     if (!engine || !listener_open("127.0.0.1:0", &listener, invocation->error))
         return false;
@@ -63,7 +49,6 @@ static bool start_private(Client *client, FolderRule rule) {
     Api *api = api_start(engine, listener, (ApiOptions){.admin_key = key}, invocation->error);
     arena_defer(invocation->arena, stop_api, api);
     client->http = http_new(listener.url, key, invocation->arena);
-
     return api;
 }
 
@@ -125,15 +110,4 @@ ExitCode client_finish(const Invocation *invocation, const json_t *reply,
     if (invocation->error->code == ERROR_UNAUTHORIZED && !option_text(invocation, "key"))
         error_set(invocation->error, ERROR_UNAUTHORIZED, "this server wants a key: set SHAPESEEK_KEY");
     return error_fault(invocation->error->code) == FAULT_REQUEST ? EXIT_USAGE : EXIT_FAILED;
-}
-
-json_t *option_list(const Invocation *invocation, const char *name) {
-    const char *text = option_text(invocation, name);
-    if (!text)
-        return NULL;
-    json_t *list = json_array();
-    g_auto(GStrv) words = g_strsplit(text, ",", 0);
-    for (char **word = words; *word; word++)
-        json_array_append_new(list, json_text(g_strstrip(*word)));
-    return list;
 }

@@ -38,6 +38,3 @@ bool names_file(const char *argument);
  */
 ExitCode client_finish(const Invocation *invocation, const json_t *reply,
                        void (*show)(const json_t *reply, Arena *arena));
-
-/* A new list of the words between the commas of an option; NULL where it has no value. */
-json_t *option_list(const Invocation *invocation, const char *name);

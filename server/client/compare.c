@@ -79,7 +79,13 @@ static json_t *ask(const Invocation *invocation) {
 }
 
 static ExitCode compare(const Invocation *invocation) {
-    return client_finish(invocation, ask(invocation), show_comparison);
+    const json_t *reply = ask(invocation);
+    const char *a = invocation->arguments[0], *id = names_file(a) ? invocation->arguments[1] : a;
+    Error *error = invocation->error;
+    if (!reply && error->code == ERROR_NO_COLLECTION && !names_file(id))
+        error_set(error, error->code, "%s is no file, and as an id it cannot be looked up: %s", id,
+                  error->message);
+    return client_finish(invocation, reply, show_comparison);
 }
 
 const Command COMPARE_COMMAND = {

@@ -48,27 +48,10 @@ static void show_groups(const json_t *reply, Arena *arena) {
            shown_bytes(json_number_at(reply, "spare_bytes"), arena));
 }
 
+/* It may well be printed to a terminal. */
 static void show_csv(const json_t *reply, Arena *arena) {
-    static const char *const OF_SHAPE[] = {"advice", "path", "name", "id", "bytes", "sha256"};
-    g_autoptr(GString) csv = g_string_new("group,relation");
-    for (size_t i = 0; i < COUNT_OF(OF_SHAPE); i++)
-        g_string_append_printf(csv, ",%s", OF_SHAPE[i]);
-    const json_t *group, *shape;
-    size_t g, s;
-    json_array_foreach (json_object_get(reply, "groups"), g, group)
-        json_array_foreach (json_object_get(group, "shapes"), s, shape) {
-            csv_append(g_string_append(csv, "\r\n"), json_object_get(group, "id"));
-            csv_append(g_string_append_c(csv, ','), json_object_get(group, "relation"));
-            for (size_t i = 0; i < COUNT_OF(OF_SHAPE); i++) {
-                const json_t *cell = json_object_get(shape, OF_SHAPE[i]);
-                if (json_is_string(cell)) /* it may well be printed to a terminal */
-                    cell = json_kept(json_string(printable(json_string_value(cell), arena)), arena);
-                g_string_append_c(csv, ',');
-                if (cell)
-                    csv_append(csv, cell);
-            }
-        }
-    printf("%s\r\n", csv->str);
+    static const char *const MEMBERS[] = {"advice", "path", "name", "id", "bytes", "sha256", NULL};
+    fputs(csv_of_groups(json_object_get(reply, "groups"), MEMBERS, printable, arena), stdout);
 }
 
 static void show_dismissal(const json_t *reply, Arena *arena) {

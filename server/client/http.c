@@ -1,12 +1,12 @@
 #include "server/client/http.h"
 
 #include <curl/curl.h>
-#include <fcntl.h>
 #include <glib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "api/input.h"
 #include "engine/threads.h"
+#include "server/files.h"
 #include "server/terminal.h"
 #include "storage/folders.h"
 
@@ -181,12 +181,9 @@ static bool perform_patiently(Http *http, Exchange *exchange, Error *error) {
 }
 
 static bool open_body(const char *path, Exchange *exchange, Arena *arena, Error *error) {
-    struct stat status;
-    exchange->fd = fd_kept(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), arena);
-    if (exchange->fd < 0 || fstat(exchange->fd, &status) != 0)
-        return FAIL(error, ERROR_NO_FILE, "cannot read %s: %m", path);
-    exchange->size = status.st_size;
-    return S_ISREG(status.st_mode) || FAIL(error, ERROR_NO_FILE, "%s is not a plain file", path);
+    exchange->fd = plain_file_open(path, arena, error);
+    exchange->size = exchange->fd < 0 ? 0 : fd_size(exchange->fd);
+    return exchange->fd >= 0;
 }
 
 static const char *url_of(const Http *http, const HttpCall *call, Arena *arena) {
@@ -196,15 +193,6 @@ static const char *url_of(const Http *http, const HttpCall *call, Arena *arena) 
             url = arena_printf(arena, "%s%c%s=%s", url, given++ ? '&' : '?', call->parameters[i].name,
                                http_escaped(call->parameters[i].value, arena));
     return url;
-}
-
-/* Takes the "error" of a reply or a task, if it has one. */
-static bool has_error(const json_t *holder, Error *error) {
-    const json_t *given = json_object_get(holder, "error");
-    const char *code = json_text_at(given, "code"), *message = json_text_at(given, "message");
-    if (code && message)
-        error_set(error, error_named(code), "%s", message);
-    return code && message;
 }
 
 static json_t *request(Http *http, const HttpCall *call, bool *accepted, Arena *arena, Error *error) {
@@ -229,7 +217,7 @@ static json_t *request(Http *http, const HttpCall *call, bool *accepted, Arena *
     else
         error_set(error, ERROR_UNREACHABLE, "%s answered with the status %ld, and not as shapeseek does",
                   http->url, exchange.status);
-    has_error(reply, error);
+    input_error(reply, error);
     return NULL;
 }
 
@@ -248,7 +236,7 @@ static json_t *follow(Http *http, const json_t *task, Progress *progress, double
     for (;;) {
         SCOPED_ARENA(scratch);
         const json_t *state = request(http, &poll, &(bool){0}, &scratch, error);
-        if (!state || has_error(state, error))
+        if (!state || input_error(state, error))
             return NULL;
         if (json_is_object(json_object_get(state, "result")))
             return json_kept(json_incref(json_object_get(state, "result")), arena);

@@ -1,11 +1,11 @@
 #include "server/eval/bench.h"
 
-#include <fcntl.h>
 #include <glib.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "api/input.h"
 #include "core/formats/ply_write.h"
 #include "core/mesh/working.h"
 #include "engine/digest.h"
@@ -13,9 +13,10 @@
 #include "engine/queue.h"
 #include "engine/search/search.h"
 #include "engine/writes/uploads.h"
+#include "server/engine_options.h"
+#include "server/files.h"
 #include "server/progress.h"
 #include "server/terminal.h"
-#include "storage/folders.h"
 
 #define COLLECTION "eval"
 static const double POLL_SECONDS = 0.2;
@@ -55,22 +56,20 @@ bool bench_each(const Bench *bench, const char *doing, uint32_t count, Step *ste
                 Error *error) {
     SCOPED_ARENA(arena);
     Watched watched = {step, context, announce(doing, count, &arena)};
-    uint32_t threads =
-        2 * bench->engine->options.workers; /* so that helpers work while others wait for the disk */
+    /* Twice as many, so that helpers work while other threads wait for the disk. */
+    uint32_t threads = 2 * bench->engine->options.workers;
     return parallel_each(count, threads, watched_step, &watched, NULL, error);
 }
 
 /* Waits for a task, whose id is 0 where it was refused. `progress` is optional. */
 static bool await_task(const Call *call, int64_t id, Progress *progress) {
     for (json_t *task; id && (task = task_wait(call, id, POLL_SECONDS)) && may_go_on(call->error);) {
-        const json_t *failure = json_object_get(task, "error");
-        if (json_is_object(failure))
-            return FAIL(call->error, error_named(json_text_at(failure, "code")), "%s",
-                        json_text_at(failure, "message"));
+        if (input_error(task, call->error))
+            return false;
         if (!json_is_null(json_object_get(task, "finished_at")))
             return true;
         if (progress)
-            progress_set(progress, json_number_value(json_object_get(task, "progress")));
+            progress_set(progress, json_number_at(task, "progress"));
     }
     return false;
 }
@@ -81,8 +80,8 @@ static bool train(const Call *call) {
 }
 
 static bool fail_about(const char *path, Error *error) {
-    Error cause = *error;
-    return FAIL(error, cause.code, "%s: %s", path, cause.message);
+    bool is_named = error->code == ERROR_NO_FILE;
+    return is_named ? false : FAIL(error, error->code, "%s: %s", path, error->message);
 }
 
 static Spool *spool_of(const Call *call, SpoolKind kind, Bytes content) {
@@ -103,12 +102,10 @@ static Spool *spool_as_it_is(const Call *call, SpoolKind kind, const char *path)
 
 /* A helper reads the file, as it would an upload. */
 static Spool *spool_rotated(const Call *call, const char *path, Random random) {
-    int fd = fd_kept(open(path, O_RDONLY | O_CLOEXEC), call->arena);
-    if (fd < 0)
-        return REFUSE(call, ERROR_NO_FILE, "%m");
+    int fd = plain_file_open(path, call->arena, call->error);
     Digest digest;
     Model model;
-    if (!digest_file(call->ticket, fd, (ReadOptions){0}, call->arena, &digest, call->error) ||
+    if (fd < 0 || !digest_file(call->ticket, fd, (ReadOptions){0}, call->arena, &digest, call->error) ||
         !model_unpack(digest.pieces[0].geometry.mesh, call->arena, &model, call->error))
         return NULL;
     Mat3 rotation = random_rotation(&random);
@@ -156,30 +153,16 @@ static bool upload_all(Bench *bench, Arena *arena, Error *error) {
     return true;
 }
 
-static void remove_scratch(void *folder) {
-    folder_remove(folder);
-    g_free(folder);
-}
-
-static void close_engine(void *engine) {
-    engine_close(engine);
-}
-
 bool bench_open(EvalSet *set, BenchOptions options, Arena *arena, Bench *out, Error *error) {
     struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART | SA_RESETHAND};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    g_autoptr(GError) failure = NULL;
-    char *folder = g_dir_make_tmp("shapeseek-eval-XXXXXX", &failure);
-    if (!folder)
-        return FAIL(error, ERROR_STORAGE, "%s", failure->message);
-    arena_defer(arena, remove_scratch, folder);
-
-    options.engine.folder = folder;
-    *out = (Bench){set, engine_open(options.engine, error), .options = options};
+    options.engine.folder = scratch_folder_new(arena, error);
+    if (!options.engine.folder)
+        return false;
+    *out = (Bench){set, engine_kept(options.engine, arena, error), .options = options};
     if (!out->engine)
         return false;
-    arena_defer(arena, close_engine, out->engine);
     Call call = engine_call(out->engine, COLLECTION, arena, error);
     return await_task(&call, collection_configure(&call, options.settings), NULL) &&
            upload_all(out, arena, error) && (!options.train || train(&call));
@@ -205,8 +188,7 @@ static bool ranking_of(const Bench *bench, const json_t *found, Arena *arena, Ra
     Result *results = NEW(arena, Result, count);
     for (uint32_t i = 0; i < count; i++) {
         const json_t *one = json_array_get(found, i);
-        results[i] = (Result){json_number_value(json_object_get(one, "score")),
-                              json_number_value(json_object_get(one, "similarity")),
+        results[i] = (Result){json_number_at(one, "score"), json_number_at(one, "similarity"),
                               strtoul(json_text_at(one, "id"), NULL, 10)};
     }
     qsort(results, count, sizeof *results, best_first);

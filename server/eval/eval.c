@@ -8,6 +8,7 @@
 #include "server/engine_options.h"
 #include "server/eval/report.h"
 #include "server/eval/scores.h"
+#include "server/terminal.h"
 
 static const Option OPTIONS[] = {
     {"method", "NAME", "auto", "A method of searching; repeat it, or use commas, to compare several"},
@@ -44,10 +45,9 @@ static bool read_methods(const Invocation *invocation, Plan *plan, MethodSet *ne
 
 /* The user's settings, over ones that compute only what the methods need. */
 static bool read_settings(const Invocation *invocation, MethodSet needed, Plan *plan) {
-    const char *text = option_text(invocation, "settings");
-    json_t *given = json_parsed(text ? text : "{}", invocation->arena);
-    if (!json_is_object(given))
-        return FAIL(invocation->error, ERROR_INVALID_SETTING, "settings takes a JSON object");
+    json_t *given = json_kept(json_object(), invocation->arena);
+    if (!option_object(invocation, "settings", &given))
+        return false;
     json_t *lean = json_kept(json_pack("{s[] s[s]}", "methods", "modes", "similar"), invocation->arena);
     for (MethodId id = 0; id < METHOD_COUNT; id++)
         if (needed & METHOD_BIT(id))
@@ -128,7 +128,7 @@ static ExitCode eval(const Invocation *invocation) {
 
     const json_t *results = json_object_get(report, "results");
     if (option_on(invocation, "json"))
-        puts(json_printed(report, invocation->arena));
+        print_json(report);
     else if (set.query_count)
         print_query_scores(results, plan.depth);
     else

@@ -1,4 +1,4 @@
-/* The rows of eval_scores.h as tables, and as curves in SVG. */
+/* The rows of scores.h as tables, and as curves in SVG. */
 #pragma once
 
 #include <jansson.h>

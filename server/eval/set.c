@@ -3,7 +3,8 @@
 #include <fts.h>
 #include <glib.h>
 
-#include "core/base/json.h"
+#include "core/base/table.h"
+#include "server/files.h"
 
 typedef struct {
     const char *path, *name;
@@ -81,22 +82,52 @@ static const char *folder_of_models(const char *cla, Arena *arena) {
     return arena_printf(arena, "%s", own);
 }
 
-/* From each name without its ending to a path. Pictures and materials often share a model's name, so the
- * endings of meshes come first. */
-static GHashTable *files_by_stem(Listing listing) {
-    GHashTable *paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+/* The files of one name, without its ending. */
+typedef struct {
+    const Listed *file;
+    const Listed *rival; /* a mesh in another folder */
+    bool is_mesh, is_listed;
+} Namesakes;
+
+static bool share_folder(const Listed *a, const Listed *b) {
+    return a->name - a->path == b->name - b->path && memcmp(a->path, b->path, a->name - a->path) == 0;
+}
+
+/* Pictures and materials often share a model's name, so the endings of meshes come first. */
+static GHashTable *files_by_stem(Listing listing, Arena *arena) {
+    GHashTable *stems = table_new(g_str_hash, g_str_equal, NULL, arena);
     g_autoptr(GRegex) mesh =
         g_regex_new("\\.(off|ply|obj|stl|glb|gltf|3mf)(\\.gz)?$", G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    for (int meshes = 0; meshes < 2; meshes++)
-        for (const Listed *file = listing.files; file != listing.files + listing.count; file++)
-            if (g_regex_match(mesh, file->name, 0, NULL) == meshes)
-                g_hash_table_insert(paths, g_strndup(file->name, strcspn(file->name, ".")),
-                                    (char *)file->path);
-    return paths;
+    for (const Listed *file = listing.files; file != listing.files + listing.count; file++) {
+        char *stem = arena_printf(arena, "%.*s", (int)strcspn(file->name, "."), file->name);
+        Namesakes *known = g_hash_table_lookup(stems, stem),
+                  own = {file, .is_mesh = g_regex_match(mesh, file->name, 0, NULL)};
+        if (known && known->is_mesh && own.is_mesh)
+            own.rival = share_folder(file, known->file) ? known->rival : known->file;
+        if (!known || own.is_mesh >= known->is_mesh)
+            g_hash_table_insert(stems, stem, NEW_COPY(arena, Namesakes, 1, &own));
+    }
+    return stems;
+}
+
+static bool add_model(EvalSet *set, const char *id, GHashTable *stems, Arena *arena, Error *error) {
+    Namesakes *found = g_hash_table_lookup(stems, arena_printf(arena, "m%s", id));
+    if (!found && !(found = g_hash_table_lookup(stems, id)))
+        return FAIL(error, ERROR_NO_FILE,
+                    "no file is named m%.60s or %.60s: give the folder of the models after the .cla file", id,
+                    id);
+    if (found->rival)
+        return FAIL(error, ERROR_INVALID_PARAMETER, "the model %.60s could be %s or %s", id,
+                    found->rival->path, found->file->path);
+    if (found->is_listed) /* it would find itself, and flatter the method */
+        return FAIL(error, ERROR_INVALID_PARAMETER, "the .cla file lists the model %.60s twice", id);
+    found->is_listed = true;
+    add_member(set, found->file->path, arena);
+    return true;
 }
 
 static const char *next_word(char **rest) {
-    return strtok_r(NULL, " \t\r\n", rest);
+    return strtok_r(NULL, " \t\n", rest);
 }
 
 static bool next_count(char **rest, guint64 *count) {
@@ -106,7 +137,7 @@ static bool next_count(char **rest, guint64 *count) {
 
 /* "PSB 1", the numbers of classes and of models, and then for each class "NAME PARENT COUNT" and its models.
  */
-static bool parse_cla(char *text, GHashTable *paths, Arena *arena, EvalSet *out, Error *error) {
+static bool parse_cla(char *text, GHashTable *stems, Arena *arena, EvalSet *out, Error *error) {
     guint64 version, classes, models, size;
     if (g_strcmp0(next_word(&text), "PSB") != 0 || !next_count(&text, &version) ||
         !next_count(&text, &classes) || !next_count(&text, &models))
@@ -123,13 +154,8 @@ static bool parse_cla(char *text, GHashTable *paths, Arena *arena, EvalSet *out,
             if (!id)
                 return FAIL(error, ERROR_INVALID_PARAMETER, "the .cla file ends inside the class %.100s",
                             name);
-            const char *path = g_hash_table_lookup(paths, arena_printf(arena, "m%s", id));
-            if (!path && !(path = g_hash_table_lookup(paths, id)))
-                return FAIL(
-                    error, ERROR_NO_FILE,
-                    "no file is named m%.60s or %.60s: give the folder of the models after the .cla file", id,
-                    id);
-            add_member(out, path, arena);
+            if (!add_model(out, id, stems, arena, error))
+                return false;
         }
     }
     return out->member_count == models ||
@@ -138,69 +164,10 @@ static bool parse_cla(char *text, GHashTable *paths, Arena *arena, EvalSet *out,
 }
 
 bool eval_set_of_cla(const char *path, const char *folder, Arena *arena, EvalSet *out, Error *error) {
-    g_autofree char *text = NULL;
-    g_autoptr(GError) failure = NULL;
-    if (!g_file_get_contents(path, &text, NULL, &failure))
-        return FAIL(error, ERROR_NO_FILE, "%s", failure->message);
+    char *text = text_file_read(path, arena, error);
     Listing listing = {0};
-    if (!list_files(folder ? folder : folder_of_models(path, arena), arena, &listing, error))
+    if (!text || !list_files(folder ? folder : folder_of_models(path, arena), arena, &listing, error))
         return false;
-    g_autoptr(GHashTable) paths = files_by_stem(listing);
     *out = (EvalSet){0};
-    return parse_cla(text, paths, arena, out, error);
-}
-
-static uint32_t count_in_kind(EvalSet *set, const char *name, Arena *arena) {
-    uint32_t kind = 0;
-    while (kind < set->kind_count && strcmp(set->kinds[kind].name, name) != 0)
-        kind++;
-    if (kind == set->kind_count)
-        *APPEND(arena, set->kinds, set->kind_count) = (Class){name, 0};
-    set->kinds[kind].size++;
-    return kind;
-}
-
-/* The member with the shortest path that ends so, or `member_count`. */
-static uint32_t member_ending_with(const EvalSet *set, const char *ending) {
-    uint32_t found = set->member_count;
-    for (uint32_t m = 0; m < set->member_count; m++)
-        if (g_str_has_suffix(set->members[m].path, ending) &&
-            (found == set->member_count || strlen(set->members[m].path) < strlen(set->members[found].path)))
-            found = m;
-    return found;
-}
-
-static bool add_query(EvalSet *set, const char *folder, const json_t *entry, Arena *arena, Error *error) {
-    const char *file = json_text_at(entry, "query"), *kind = json_text_at(entry, "kind");
-    const json_t *sources = json_object_get(entry, "sources");
-    if (!file || !json_array_size(sources))
-        return FAIL(error, ERROR_INVALID_PARAMETER,
-                    "entry %u of truth.json needs a \"query\" and a list of \"sources\"",
-                    set->query_count + 1);
-    Query query = {.path = arena_printf(arena, "%s/%s", folder, file),
-                   .kind = count_in_kind(set, kind ? kind : "all", arena)};
-    for (size_t i = 0; i < json_array_size(sources); i++) {
-        const char *source = json_string_value(json_array_get(sources, i));
-        uint32_t member =
-            source ? member_ending_with(set, arena_printf(arena, "/%s", source)) : set->member_count;
-        if (member == set->member_count)
-            return FAIL(error, ERROR_NO_FILE, "the set lacks %s, a source of the query %s",
-                        source ? source : "?", file);
-        *APPEND(arena, query.sources, query.source_count) = member;
-    }
-    *APPEND(arena, set->queries, set->query_count) = query;
-    return true;
-}
-
-bool eval_set_add_queries(EvalSet *set, const char *folder, Arena *arena, Error *error) {
-    const char *path = arena_printf(arena, "%s/truth.json", folder);
-    json_error_t failure;
-    const json_t *truth = json_kept(json_load_file(path, 0, &failure), arena);
-    if (!json_array_size(truth))
-        return FAIL(error, ERROR_INVALID_PARAMETER, "%s is no list of queries: %s", path,
-                    truth ? "it has no entry" : failure.text);
-    for (size_t i = 0; i < json_array_size(truth); i++)
-        if (!add_query(set, folder, json_array_get(truth, i), arena, error))
-            return false;
-    return true;
+    return parse_cla(text, files_by_stem(listing, arena), arena, out, error);
 }

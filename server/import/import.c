@@ -1,6 +1,7 @@
 /* The command: scan the paths, list the collection, pair the two up, see that there is room, and transfer. */
 #include <math.h>
 
+#include "api/api.h"
 #include "engine/threads.h"
 #include "engine/writes/edits.h"
 #include "server/engine_options.h"
@@ -9,8 +10,6 @@
 #include "server/terminal.h"
 
 enum { MOST_IN_FLIGHT = 128 };
-
-static const char *const UNITS[] = {"mm", "cm", "m", "in", NULL};
 
 static const Option OPTIONS[] = {
     {"sync", NULL, NULL, "Also follow files that have moved, and remove the shapes of those that are gone"},
@@ -33,7 +32,8 @@ static const Option OPTIONS[] = {
 
 typedef struct {
     Client client;
-    json_t *changes; /* to the collection's settings */
+    json_t *metadata; /* optional */
+    json_t *changes;  /* to the collection's settings */
     Settings settings;
     uint64_t room;
     uint32_t in_flight;
@@ -43,18 +43,18 @@ static json_t *setting_flags(const Invocation *invocation) {
     json_t *given = json_pack("{so so so? so?}", "originals", json_text(option_text(invocation, "originals")),
                               "split", json_text(option_text(invocation, "split")), "methods",
                               option_list(invocation, "methods"), "modes", option_list(invocation, "modes"));
-    return json_kept(json_patched(NULL, json_kept(given, invocation->arena)),
-                     invocation->arena); /* without nulls */
+    json_t *without_nulls = json_patched(NULL, json_kept(given, invocation->arena));
+    return json_kept(without_nulls, invocation->arena);
 }
 
 static bool check_flags(const Invocation *invocation, Target *target) {
-    const char *metadata = option_text(invocation, "metadata");
     target->changes = setting_flags(invocation);
     if (option_text(invocation, "moved-from") && invocation->argument_count > 1)
         return FAIL(invocation->error, ERROR_INVALID_SETTING, "moved-from goes with one path");
-    return option_choice(invocation, "units", UNITS, &(int){0}) &&
+    return option_choice(invocation, "units", UNIT_NAMES, &(int){0}) &&
            settings_parse(target->changes, &target->settings, invocation->error) &&
-           (!metadata || metadata_check(json_parsed(metadata, invocation->arena), invocation->error));
+           option_object(invocation, "metadata", &target->metadata) &&
+           (!target->metadata || metadata_check(target->metadata, invocation->error));
 }
 
 /* Drops the changes that change nothing, since a key with a filter may not write settings at all. */
@@ -107,8 +107,8 @@ static bool load_stock(const Target *target, const Scan *scan, Stock *stock) {
         return true;
     /* The old path may have been a link, or may have become one. */
     g_autofree char *real = realpath(from, NULL), *absolute = g_canonicalize_filename(from, NULL);
-    return stock_relocate(stock, absolute, scan->roots[0], invocation->arena) ||
-           (real && stock_relocate(stock, real, scan->roots[0], invocation->arena)) ||
+    return stock_relocate(stock, absolute, scan->first_root, invocation->arena) ||
+           (real && stock_relocate(stock, real, scan->first_root, invocation->arena)) ||
            FAIL(invocation->error, ERROR_INVALID_SETTING, "moved-from: no shape was imported from %s",
                 absolute);
 }
@@ -166,7 +166,7 @@ static json_t *import_scan(const Invocation *invocation, Target *target, const S
     bool dry = option_on(invocation, "dry-run"), done = has_room(target, estimate);
     if (!dry && (!done || !change_settings(target)))
         return NULL;
-    Transfer transfer = {&target->client, &plan, report_new(arena), option_text(invocation, "metadata"),
+    Transfer transfer = {&target->client, &plan, report_new(arena), json_printed(target->metadata, arena),
                          target->in_flight};
     if (dry)
         transfer_rehearse(&transfer);
@@ -203,10 +203,10 @@ static ExitCode import(const Invocation *invocation) {
         return client_finish(invocation, NULL, report_print);
     Scan scan = scan_paths(invocation->arguments, invocation->argument_count,
                            option_texts(invocation, "exclude"), invocation->arena);
-    if (!scan.root_count)
+    if (!scan.first_root)
         error_set(invocation->error, ERROR_NO_FILE, "cannot read %s: %s", scan.unreadable[0].path,
                   g_strerror(scan.unreadable[0].number));
-    json_t *report = scan.root_count ? import_scan(invocation, &target, &scan) : NULL;
+    json_t *report = scan.first_root ? import_scan(invocation, &target, &scan) : NULL;
     json_object_set_new(report, "took_ms", json_integer(lround(1000 * (clock_now() - started))));
     ExitCode code = client_finish(invocation, report, report_print);
     return report ? code_of_report(report) : code;

@@ -46,11 +46,8 @@ static bool is_missed(const Survey *survey, const Known *known) {
 
 /* The folder of its disk; or the root, where that lies deeper. */
 static const char *folder_to_watch(const Scan *scan, const Source *source) {
-    const char *folder = source->disk;
-    for (uint32_t i = 0; i < scan->root_count; i++)
-        if (path_within(source->path, scan->roots[i]) && strlen(scan->roots[i]) > strlen(folder))
-            folder = scan->roots[i];
-    return folder;
+    const char *root = scan_root_of(scan, source->path);
+    return root && strlen(root) > strlen(source->disk) ? root : source->disk;
 }
 
 static bool may_be_unmounted(const Survey *survey, const Known *known) {
@@ -63,7 +60,7 @@ static bool may_be_unmounted(const Survey *survey, const Known *known) {
 
 static const char *first_unreadable(const Scan *scan) {
     for (uint32_t i = 0; i < scan->file_count; i++)
-        if (scan->files[i]->error)
+        if (scan->files[i]->error && !scan->files[i]->known)
             return scan->files[i]->source.path;
     return scan->unreadable_count ? scan->unreadable[0].path : NULL;
 }

@@ -163,7 +163,8 @@ static void visit_root(Walk *walk, const char *given) {
         return;
     }
     const char *path = arena_printf(walk->arena, "%s", real);
-    *APPEND(walk->arena, walk->scan.roots, walk->scan.root_count) = path;
+    g_hash_table_add(walk->scan.roots, (void *)path);
+    walk->scan.first_root = walk->scan.first_root ? walk->scan.first_root : path;
     bool folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     const char *root =
         folder ? path : arena_printf(walk->arena, "%.*s", (int)(strrchr(path, '/') - path), path);
@@ -174,7 +175,8 @@ static void visit_root(Walk *walk, const char *given) {
 }
 
 Scan scan_paths(char **paths, uint32_t count, const char **excludes, Arena *arena) {
-    Walk walk = {{.excludes = excludes,
+    Walk walk = {{.roots = table_new(g_str_hash, g_str_equal, NULL, arena),
+                  .excludes = excludes,
                   .by_path = table_new(g_str_hash, g_str_equal, NULL, arena),
                   .passed = table_new(g_str_hash, g_str_equal, NULL, arena)},
                  arena,
@@ -196,10 +198,26 @@ static bool root_covers(const Scan *scan, const char *root, const char *path) {
     return !g_hash_table_contains(scan->passed, root);
 }
 
+/* By the folders of the path, since a shell's pattern may give a root for every file of a library. */
+const char *scan_root_of(const Scan *scan, const char *path) {
+    g_autofree char *above = g_strdup(path);
+    for (char *slash; (slash = strrchr(above, '/')); *slash = '\0') {
+        const char *root = g_hash_table_lookup(scan->roots, above);
+        if (root)
+            return root;
+    }
+    return g_hash_table_lookup(scan->roots, "/");
+}
+
+static const char *root_above(const Scan *scan, const char *root) {
+    g_autofree char *parent = g_path_get_dirname(root);
+    return g_str_equal(parent, root) ? NULL : scan_root_of(scan, parent);
+}
+
 bool scan_covers(const Scan *scan, const char *path) {
-    bool covered = false;
-    for (uint32_t i = 0; i < scan->root_count; i++)
-        if (path_within(path, scan->roots[i]) && !(covered = root_covers(scan, scan->roots[i], path)))
+    const char *nearest = scan_root_of(scan, path);
+    for (const char *root = nearest; root; root = root_above(scan, root))
+        if (!root_covers(scan, root, path))
             return false;
-    return covered;
+    return nearest;
 }

@@ -18,7 +18,7 @@ typedef struct {
     const char *sha256; /* only where it decides something */
     Known *known;       /* what the collection has of it */
     bool unchanged;
-    Error *error; /* why it cannot be read */
+    Error *error; /* why it cannot be imported */
 } File;
 
 typedef struct {
@@ -27,8 +27,8 @@ typedef struct {
 } Unreadable;
 
 typedef struct {
-    const char **roots; /* their real paths */
-    uint32_t root_count;
+    const char *first_root; /* NULL where none of the paths is there */
+    GHashTable *roots;      /* their real paths */
     const char **excludes;
     File **files;
     uint32_t file_count;
@@ -40,6 +40,9 @@ typedef struct {
 
 /* `excludes` is ended by NULL. */
 Scan scan_paths(char **paths, uint32_t count, const char **excludes, Arena *arena);
+
+/* The nearest root at or above `path`, or NULL. */
+const char *scan_root_of(const Scan *scan, const char *path);
 
 /* Whether the scan would have found a file at `path`, had there been one. */
 bool scan_covers(const Scan *scan, const char *path);

@@ -1,5 +1,6 @@
 #include "server/import/transfer.h"
 
+#include "api/input.h"
 #include "engine/pool/pool.h"
 #include "engine/threads.h"
 #include "storage/sha256.h"
@@ -113,13 +114,11 @@ static bool send_model(const Turn *turn) {
 
 /* Takes the entry out of `left`, which holds those of the archive's earlier state by id. */
 static bool settle_entry(const Turn *turn, const json_t *reply, const Source *source, GHashTable *left) {
-    const json_t *failure = json_object_get(reply, "error");
     Outcome outcome = {STATUS_SKIPPED, json_text_at(reply, "name"), json_text_at(reply, "id"),
                        .warning = json_text_at(reply, "warning")};
     bool written = g_strcmp0(json_text_at(reply, "status"), "added") == 0;
     Error error;
-    if (g_strcmp0(json_text_at(reply, "status"), "failed") == 0) {
-        error_set(&error, error_named(json_text_at(failure, "code")), "%s", json_text_at(failure, "message"));
+    if (g_strcmp0(json_text_at(reply, "status"), "failed") == 0 && input_error(reply, &error)) {
         outcome.status = STATUS_FAILED;
         outcome.error = &error;
     } else if (outcome.id) {

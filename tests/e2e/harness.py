@@ -16,6 +16,7 @@ BUILD = Path(os.environ.get("SHAPESEEK_BUILD", ROOT / "build")).resolve()
 PROGRAM = BUILD / "shapeseek"
 SAMPLES = ROOT / "samples"
 PATIENCE = 300  # seconds: sanitizers are slow, and no test is about speed
+QUICK = ("--methods", "harmonic", "--modes", "similar")  # for import: the cheapest method alone
 
 
 def environment(**more):
@@ -90,6 +91,11 @@ class Collection(Client):
 
     def similar(self, shape, **parameters):
         return self.get(f"/shapes/{shape}/similar", **parameters)["results"]
+
+    def flags(self):
+        """Those that point a command at it."""
+        url, name = self.url.split("/v1/collections/")
+        return "--url", url, "--collection", name
 
     def ids(self, **parameters):
         return [shape["id"] for shape in self.get("/shapes", limit=1000, **parameters)["shapes"]]

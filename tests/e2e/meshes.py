@@ -1,6 +1,8 @@
-"""Meshes whose measures are known."""
+"""Meshes whose measures are known, and archives of them."""
 
+import io
 import struct
+import zipfile
 
 from harness import SAMPLES
 
@@ -24,3 +26,12 @@ def box(x=1, y=2, z=3):
 
 def sample(name):
     return (SAMPLES / name).read_bytes()
+
+
+def zipped(files, compression=zipfile.ZIP_DEFLATED):
+    """A number stands for a box of that length."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", compression) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content if isinstance(content, bytes) else box(content))
+    return packed.getvalue()

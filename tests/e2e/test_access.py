@@ -85,7 +85,8 @@ def attempt(site, key, verb, path, collection="site", shape="secret", other="sec
     if path == DISMISSAL and collection == "site":
         shape = site.collection("site").get("/duplicates")["groups"][0]["id"]
     shape = "1" if "/tasks/" in path else shape
-    body, parameters = {"PUT": box(), "POST": box(), "PATCH": b"{}"}.get(verb), {}
+    takes_body = "requestBody" in site.contract.operations[verb, path]
+    body, parameters = {"PUT": box(), "POST": box(), "PATCH": b"{}"}[verb] if takes_body else None, {}
     if (verb, path) == ("DELETE", COLLECTION + "/shapes"):
         parameters = {"filter": "id = secret"}
     if path == COLLECTION + "/compare":
@@ -191,6 +192,11 @@ def test_without_a_key_only_the_machines_own_users_are_answered(server, headers)
 def test_without_a_key_the_server_stays_on_loopback(tmp_path):
     done = run("serve", "--data", tmp_path, "--listen", "0.0.0.0:0")
     assert done.returncode == 1 and "SHAPESEEK_ADMIN_KEY" in done.stderr
+
+
+def test_the_admin_key_may_end_as_a_line_of_a_file_does(start):
+    server = start(env={"SHAPESEEK_ADMIN_KEY": "secret\r\n"})
+    assert [Client(server.url, key).send("GET", "/v1/keys").status_code for key in ("secret", None)] == [200, 401]
 
 
 def test_the_first_key_locks_the_server_and_revoking_it_does_not_open_it(start):

@@ -14,16 +14,10 @@ import threading
 import time
 
 import pytest
-from harness import PATIENCE, PROGRAM, SAMPLES, environment, run
+from harness import PATIENCE, PROGRAM, QUICK, SAMPLES, environment, run
 from meshes import box, sample
 
-QUICK = ("--methods", "harmonic", "--modes", "similar")
 ADMIN = "the-admin-key"
-
-
-def at(collection):
-    url, name = collection.url.split("/v1/collections/")
-    return "--url", url, "--collection", name
 
 
 def output(*arguments, **options):
@@ -81,9 +75,9 @@ def test_search_takes_a_file_or_an_id_and_every_parameter(quick):
     parameters = dict(mode="similar", method="harmonic", limit=3, filter="id != e", size_within=0.2,
                       distinct="metadata.model", min_similarity=0.01)
     flags = [word for name, value in parameters.items() for word in ("--" + name.replace("_", "-"), value)]
-    results = reply("search", "a", *flags, *at(quick))["results"]
+    results = reply("search", "a", *flags, *quick.flags())["results"]
     assert results == quick.similar("a", **parameters) and {result["id"] for result in results} == {"b", "c"}
-    table = output("search", SAMPLES / "vase.stl", "--units", "cm", *at(quick)).splitlines()
+    table = output("search", SAMPLES / "vase.stl", "--units", "cm", *quick.flags()).splitlines()
     assert table[0].split() == ["SCORE", "SIMILARITY", "NAME", "ID"]
     expected = quick.search(sample("vase.stl"), units="cm")
     assert [row.split()[-1] for row in table[1:]] == [result["id"] for result in expected]
@@ -92,19 +86,21 @@ def test_search_takes_a_file_or_an_id_and_every_parameter(quick):
 def test_exit_codes_tell_misuse_from_failure(quick, silent_address, tmp_path):
     quick.put("a", box())
     for arguments, code, message in [
-        (("search", "a", "--mode", "alike", *at(quick)), 2, "mode takes"),
-        (("search", "typo.stl", *at(quick)), 1, "neither a file nor the id"),
-        (("search", tmp_path / "typo.stl", *at(quick)), 1, "No such file"),
+        (("search", "a", "--mode", "alike", *quick.flags()), 2, "mode takes"),
+        (("search", "typo.stl", *quick.flags()), 1, "neither a file nor the id"),
+        (("search", tmp_path / "typo.stl", *quick.flags()), 1, "No such file"),
         (("search", "a", "--url", silent_address), 1, "no reply from"),
         (("search", "a", "--data", tmp_path / "typo"), 1, "no data folder"),
-        (("search", "a", "--data", tmp_path, *at(quick)), 2, "either --url or --data"),
-        (("import", SAMPLES, "--metadata", "owner=ada", *at(quick)), 2, "JSON object"),
-        (("import", SAMPLES, "--originals", "burn", *at(quick)), 2, "keep or discard"),
-        (("keys", "revoke", *at(quick)[:2]), 2, "revoke with an id"),
+        (("search", "a", "--data", tmp_path, *quick.flags()), 2, "either --url or --data"),
+        (("import", SAMPLES, "--metadata", "owner=ada", *quick.flags()), 2, "not JSON"),
+        (("import", SAMPLES, "--metadata", "[]", *quick.flags()), 2, "JSON object"),
+        (("compare", SAMPLES / "vase.stl", "typo.stl", "--data", tmp_path / "none"), 1, "typo.stl is no file"),
+        (("import", SAMPLES, "--originals", "burn", *quick.flags()), 2, "keep or discard"),
+        (("keys", "revoke", *quick.flags()[:2]), 2, "revoke with an id"),
     ]:
         done = run(*arguments)
         assert (done.returncode, done.stdout) == (code, "") and message in done.stderr, arguments
-    assert json.loads(run("search", "b", "--json", *at(quick)).stdout)["error"]["code"] == "shape_not_found"
+    assert json.loads(run("search", "b", "--json", *quick.flags()).stdout)["error"]["code"] == "shape_not_found"
     assert not any(tmp_path.iterdir())
 
 
@@ -167,7 +163,7 @@ def test_compare_takes_files_and_ids_in_either_order(quick, silent_address, tmp_
     quick.put("old", old.read_bytes())
     quick.put("new", new.read_bytes())
     for a, b in [("old", "new"), (old, "new"), ("old", new), (old, new)]:
-        given = reply("compare", a, b, "--tolerance", 0.1, "--align", "none", *at(quick))
+        given = reply("compare", a, b, "--tolerance", 0.1, "--align", "none", *quick.flags())
         assert given["deviation"] == pytest.approx(1) and given["added_area"] > 3 * given["removed_area"]
     alone = output("compare", old, old, "--listen", silent_address, cwd=scratch, env={"TMPDIR": str(scratch)})
     assert "identical" in alone and "Changes:    none" in alone and not any(scratch.iterdir())
@@ -175,7 +171,7 @@ def test_compare_takes_files_and_ids_in_either_order(quick, silent_address, tmp_
 
 def test_duplicates_keeps_only_a_file_that_is_there(collection, tmp_path):
     def advice(*flags):
-        rows = csv.DictReader(io.StringIO(output("duplicates", "--csv", *flags, *at(collection))))
+        rows = csv.DictReader(io.StringIO(output("duplicates", "--csv", *flags, *collection.flags())))
         return {row["name"]: row["advice"] for row in rows}
 
     for name in "abcdef":
@@ -185,18 +181,18 @@ def test_duplicates_keeps_only_a_file_that_is_there(collection, tmp_path):
     (tmp_path / "d/d.stl").unlink()
     (tmp_path / "d/d.stl").symlink_to(tmp_path / "c/c.stl")
     for path in ["f/f.zip", "a", "b", "c", "d", "e"]:
-        output("import", tmp_path / path, "--modes", "copy", *at(collection))
+        output("import", tmp_path / path, "--modes", "copy", *collection.flags())
     (tmp_path / "a/a.stl").unlink()
     (tmp_path / "b/b.stl").write_bytes(box(9))
     os.utime(tmp_path / "c/c.stl")
     assert advice() == {"a.stl": "gone", "b.stl": "changed", "c.stl": "keep", "d.stl": "link", "e.stl": "spare",
                         "f.zip/e.stl": "packed"}
-    listed = reply("duplicates", "--last", *at(collection))
+    listed = reply("duplicates", "--last", *collection.flags())
     assert listed["spare_bytes"] == len(box())
     group = listed["groups"][0]["id"]
-    assert "is dismissed" in output("duplicates", "--dismiss", group, *at(collection))
+    assert "is dismissed" in output("duplicates", "--dismiss", group, *collection.flags())
     assert advice("--last") == {} and len(advice("--dismissed")) == 6
-    assert "is back" in output("duplicates", "--undismiss", group, *at(collection))
+    assert "is back" in output("duplicates", "--undismiss", group, *collection.flags())
     for name in "cef":
         shutil.rmtree(tmp_path / name)
     assert set(advice("--last").values()) == {"gone", "changed"}
@@ -206,11 +202,18 @@ def test_names_stay_text(collection, tmp_path):
     for name in ["=1+1\033[2J\x9b\u202e.stl", '@"a",b\n.stl']:
         (tmp_path / name).write_bytes(box())
     (tmp_path / "\033]0;broken\a.stl").write_bytes(box()[:300])
-    printed = [run(*arguments, *at(collection)).stdout for arguments in [
+    printed = [run(*arguments, *collection.flags()).stdout for arguments in [
         ("import", tmp_path, "--methods", "harmonic", "--modes", "similar,copy"), ("duplicates",),
         ("duplicates", "--csv"), ("duplicates", "--json"), ("search", SAMPLES / "vase.stl")]]
     assert all("\\u001" in text and not re.search("[\033\a\x9b\u202e]", text) for text in printed)
     assert sorted(row["name"][:2] for row in csv.DictReader(io.StringIO(printed[2]))) == ["'=", "'@"]
+
+
+def test_output_that_cannot_be_written_is_a_failure():
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([PROGRAM, "describe", "--method", "harmonic", SAMPLES / "vase.stl"], env=environment(),
+                              stdout=full, stderr=subprocess.PIPE, text=True, timeout=PATIENCE)
+    assert done.returncode == 1 and "No space left" in done.stderr
 
 
 def test_help_fits_and_the_man_page_has_every_flag():

@@ -85,7 +85,7 @@ def test_a_cla_file_finds_its_models_in_the_princeton_layout(tmp_path):
         (folder / f"m{number}.txt").write_text("notes")
     cla = tmp_path / "classification" / "v1" / "base" / "test.cla"
     cla.parent.mkdir(parents=True)
-    cla.write_bytes(b"PSB 1\r\n3 5\r\n\r\nbox 0 0\r\n\r\nrod box 3\r\n0\r\n1\r\n2\r\n\r\nplate box 2\r\n5\r\n3\r\n")
+    cla.write_text("PSB 1\n3 5\n\nbox 0 0\n\nrod box 3\n0\n1\n2\n\nplate box 2\n5\n3\n", "utf-8-sig", newline="\r\n")
     scored = report(cla, "--method", "harmonic")
     assert scored["shapes"] == 5
     classes = scored["results"][0]["classes"]
@@ -98,6 +98,8 @@ def test_a_cla_file_finds_its_models_in_the_princeton_layout(tmp_path):
     ("PSB 1 1 2 a 0 x", "lacks its parent or its number"),
     ("PSB 1 1 2 a 0 2 0 77", "no file is named m77"),
     ("PSB 1 1 3 a 0 2 0 1", "announces 3 models, and lists 2"),
+    ("PSB 1 1 3 a 0 3 0 1 0", "lists the model 0 twice"),
+    ("P\0S\0B\0", "UTF-16"),
 ])
 def test_a_broken_cla_file_is_refused_with_its_cause(boxes, tmp_path, text, cause):
     (tmp_path / "a.cla").write_text(text)
@@ -105,12 +107,20 @@ def test_a_broken_cla_file_is_refused_with_its_cause(boxes, tmp_path, text, caus
     assert done.returncode == 1 and cause in done.stderr
 
 
+def test_a_name_that_several_files_have_is_not_guessed_at(boxes, tmp_path):
+    (tmp_path / "a.cla").write_text("PSB 1 1 2 a 0 2 0 1")
+    (tmp_path / "truth.json").write_text(json.dumps([{"query": "set/rod/0.stl", "sources": ["0.stl"]}]))
+    for arguments, cause in [([tmp_path / "a.cla", boxes], "could be"), ([boxes, "--queries", tmp_path], "one 0.stl")]:
+        done = run("eval", *arguments, "--method", "harmonic")
+        assert done.returncode == 1 and cause in done.stderr
+
+
 def test_queries_are_scored_by_ndcg_and_drawn(boxes, tmp_path):
     (tmp_path / "q.stl").write_bytes(box(*BOXES["brick"][0]))
     (tmp_path / "truth.json").write_text(json.dumps([
         {"query": "q.stl", "kind": "right", "sources": ["brick/0.stl"]},
         {"query": "q.stl", "kind": "<wrong> & more", "sources": ["rod/0.stl", "plate/1.stl"]},
-    ]))
+    ]), "utf-8-sig")
     chart = tmp_path / "chart.svg"
     right, wrong = report(boxes, "--queries", tmp_path, "--method", "harmonic", "--depth", 4, "--svg", chart)["results"]
     assert (right["kind"], right["NDCG"], right["source_first"]) == ("right", 100, 100)

@@ -6,12 +6,11 @@ import shutil
 import struct
 import subprocess
 import tarfile
-import zipfile
 import zlib
 
 import pytest
 from harness import ROOT, error_of
-from meshes import box
+from meshes import box, zipped
 
 DATA = ROOT / "tests" / "data"
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n"
@@ -50,14 +49,6 @@ def cad(tmp_path_factory):
     (folder / "make.tcl").write_text(ASSEMBLY.replace("ü", "\\u00fc"))
     subprocess.run(["occt-draw", "-b", "-f", "make.tcl"], cwd=folder, check=True, capture_output=True)
     return folder
-
-
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
 
 
 def tarred(files):

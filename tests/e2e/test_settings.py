@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from harness import ROOT, SAMPLES, run
+from harness import ROOT, SAMPLES, Client, run
 from meshes import box
 
 
@@ -22,6 +22,31 @@ def test_a_flag_beats_the_environment_which_beats_the_file(tmp_path):
     assert methods_described("--method", "views", env=environment) == ["views"]
 
 
+@pytest.mark.parametrize("text", [
+    b"method = harmonic  # the cheapest\n", b"# caf\xe9\rmethod = harmonic\r", b"  method: 'harmonic' #quoted",
+    b"method = harmonic\nmethod = # none\n"])
+def test_the_file_is_read_as_people_write_it(tmp_path, text):
+    (tmp_path / "conf").write_bytes(text)
+    assert methods_described("--config", tmp_path / "conf") == ["harmonic"]
+
+
+@pytest.mark.parametrize("written, key", [("a#b;c", "a#b;c"), ("#abc", "#abc"), ('"a #b ;c" # mine', "a #b ;c")])
+def test_the_sign_of_a_comment_may_be_part_of_a_value(tmp_path, start, written, key):
+    (tmp_path / "conf").write_text(f"admin-key = {written}\n")
+    server = start("--config", tmp_path / "conf")
+    assert [Client(server.url, each).send("GET", "/v1/keys").status_code for each in (key, None)] == [200, 401]
+
+
+@pytest.mark.parametrize("text, hint", [
+    (b"workers = 2\nlisen = 127.0.0.1:0\n", "line 2: there is no setting lisen"),
+    (b"\r\nworkers 2\r\n", "line 2: expected NAME = VALUE"), (b"[server]\nworkers = 2\n", "remove [server]"),
+    ("# notes\nworkers = 2\n".encode("utf-16-le"), "UTF-16"), (b"data = ~/shapes\n", "full path")])
+def test_a_mistake_in_the_file_is_named(tmp_path, text, hint):
+    (tmp_path / "conf").write_bytes(text)
+    done = run("serve", "--listen", "127.0.0.1:0", "--config", "conf", cwd=tmp_path)
+    assert done.returncode == 2 and hint in done.stderr and len(list(tmp_path.iterdir())) == 1
+
+
 def test_a_long_line_of_the_file_is_read_whole(tmp_path, start):
     origins = [f"https://site-{n}.example" for n in range(100)]
     (tmp_path / "conf").write_text(f"cors-origins = {', '.join(origins)}\n")
@@ -32,9 +57,8 @@ def test_a_long_line_of_the_file_is_read_whole(tmp_path, start):
 @pytest.mark.parametrize("flags, hint", [
     (["--workers", "many"], "workers takes a whole number"), (["--max-body", "5 parsecs"], "a size"),
     (["--wrokers", "2"], "no flag --wrokers"), (["--data"], "needs a value"), (["extra"], "usage"),
-    (["--config", "absent.conf"], "cannot read"), (["--config", "typo.conf"], "line 2")])
+    (["--config", "absent.conf"], "absent.conf"), (["--config", "."], "directory")])
 def test_a_mistaken_setting_is_named(tmp_path, flags, hint):
-    (tmp_path / "typo.conf").write_text("workers = 2\nlisen = 127.0.0.1:0\n")
     done = run("serve", "--listen", "127.0.0.1:0", *flags, cwd=tmp_path)
     assert done.returncode == 2 and hint in done.stderr
 
@@ -60,6 +84,11 @@ def test_describe_goes_on_past_a_broken_file(tmp_path):
     done = run("describe", "--method", "harmonic", tmp_path / "cut.stl", tmp_path, SAMPLES / "bracket.stl")
     cut, folder, fine = map(json.loads, done.stdout.splitlines())
     assert (done.returncode, cut["error"]["code"]) == (3, "mesh_truncated") and folder["error"] and fine["signatures"]
+
+
+def test_describe_keeps_the_order_of_many_files(tmp_path):
+    paths = [str(tmp_path / f"{n}.stl") for n in range(300)]
+    assert [json.loads(line)["file"] for line in run("describe", *paths).stdout.splitlines()] == paths
 
 
 def test_describe_time_prints_one_number():

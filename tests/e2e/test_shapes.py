@@ -1,14 +1,12 @@
 """Storing, reading, changing and removing shapes."""
 
 import hashlib
-import io
 import json
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness import PATIENCE, error_of, until
-from meshes import box, box_triangles, stl
+from meshes import box, box_triangles, stl, zipped
 
 
 def test_an_upload_makes_the_collection_and_is_measured(collection):
@@ -58,6 +56,30 @@ def test_a_body_may_come_in_chunks_or_as_a_form(quick):
     assert quick.put("a", iter([box()[:100], box()[100:]]))["volume"] == 6
     shape = quick.call("PUT", "/shapes/b", {"metadata": '{"n": 1}'}, files={"file": ("Zahnräder.stl", box())})
     assert (shape["name"], shape["metadata"], shape["bytes"]) == ("Zahnräder.stl", {"n": 1}, 684)
+
+
+def test_a_file_input_with_nothing_chosen_is_no_file(quick):
+    files = [("before", ("", b"")), ("file", ("a.stl", box())), ("after", ("", b""))]
+    assert quick.put("a", None, files=files)["name"] == "a.stl"
+
+
+def test_json_may_come_as_windows_saves_it(quick):
+    def send(encoding):
+        text = '{\r\n"name": "Zoë"}\r\n'.encode(encoding)
+        return (quick.send("PUT", "/shapes/a", files={"file": box(), "metadata": ("a.json", text)}, wait=PATIENCE),
+                quick.send("PATCH", "/shapes/a", text, wait=PATIENCE))
+
+    shape = send("utf-8-sig")[1].json()
+    assert (shape["name"], shape["metadata"]) == ("Zoë", {"name": "Zoë"})
+    assert all("UTF-16" in error_of(reply, 400)["message"] for reply in send("utf-16"))
+    assert all("UTF-8" in error_of(reply, 400)["message"] for reply in send("cp1252"))
+
+
+def test_a_body_that_a_route_would_pass_over_is_refused(quick):
+    quick.put("a", box())
+    for verb, path in [("DELETE", ""), ("GET", "/shapes/a/similar"), ("POST", "/train")]:
+        assert "takes no body" in error_of(quick.send(verb, path, json={"filter": "id = b"}), 400)["message"]
+    assert quick.call("DELETE", "/shapes/a", json={})["deleted"]
 
 
 def test_a_form_that_is_cut_off_stores_nothing(quick):
@@ -142,17 +164,9 @@ def test_many_uploads_at_once_are_all_stored(quick):
     assert len(quick.similar("s0", limit=100)) == 23
 
 
-def zipped(**files):
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as writer:
-        for name, content in files.items():
-            writer.writestr(name.replace("_", "."), content)
-    return archive.getvalue()
-
-
 def test_post_gives_an_outcome_for_each_file_and_a_retry_adds_nothing(quick):
     files = [("f", ("a.stl", box(1))), ("f", ("a.stl", box(2))), ("f", ("cut.stl", box()[:300])),
-             ("f", ("empty.stl", b"")), ("f", ("set.zip", zipped(b_stl=box(3), notes_txt=b"print slowly")))]
+             ("f", ("empty.stl", b"")), ("f", ("set.zip", zipped({"b.stl": 3, "notes.txt": b"print slowly"})))]
     first = quick.send("POST", "/shapes", files=files, metadata='{"lot": 7}', wait=PATIENCE)
     assert first.status_code == 201
     assert [(file["name"], file["status"]) for file in first.json()["files"]] == [
