@@ -151,6 +151,19 @@ static void pair_up(Planner *planner, Evidence *evidence, Reach reach) {
     }
 }
 
+/* An archive that a failed download has emptied or filled with zeros looks like no archive. But its file is
+ * not gone, so it fails as a broken model does, and its shapes stay. */
+static void keep_if_spoilt(const Planner *planner, Known *known) {
+    File *file = file_at(planner, known);
+    if (known->claimed || !file || file->known || file->error || file->kind == kind_of(known))
+        return;
+    claim(planner, file, known);
+    file->error = NEW(planner->arena, Error, 1);
+    error_set(file->error, ERROR_NOT_A_MESH,
+              "it is no longer %s, and what was imported from it stays while the file is there",
+              kind_of(known) == KIND_ARCHIVE ? "an archive" : "a model");
+}
+
 Plan plan_make(const Scan *scan, const Stock *stock, PlanOptions options, Arena *arena) {
     Planner planner = {{scan, stock, .options = options},
                        arena,
@@ -171,6 +184,8 @@ Plan plan_make(const Scan *scan, const Stock *stock, PlanOptions options, Arena 
     progress_end(planner.progress);
     for (size_t i = 0; i < COUNT_OF(ROUNDS); i++)
         pair_up(&planner, ROUNDS[i].evidence, ROUNDS[i].reach);
+    for (uint32_t i = 0; i < planner.open_count; i++)
+        keep_if_spoilt(&planner, planner.open[i]);
     if (options.sync)
         choose_removals(&planner.plan, arena);
     return planner.plan;

@@ -8,7 +8,7 @@
 typedef enum {
     ACTION_NONE,
     ACTION_SKIP,  /* it is no model */
-    ACTION_FAIL,  /* it cannot be read */
+    ACTION_FAIL,  /* it cannot be read, or is no longer what it was */
     ACTION_TOUCH, /* its content is the same, but its source is to be noted anew */
     ACTION_MOVE,
     ACTION_ADD,

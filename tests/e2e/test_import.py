@@ -11,25 +11,16 @@ import tarfile
 import zipfile
 
 import pytest
-from harness import PATIENCE, PROGRAM, environment, run, until
-from meshes import box
+from harness import PATIENCE, PROGRAM, QUICK, environment, run, until
+from meshes import box, zipped
 
 STATUSES = ("added", "replaced", "moved", "removed", "unchanged", "skipped", "failed")
-QUICK = ("--methods", "harmonic", "--modes", "similar")
 
 
 def write(path, content):
     """A number stands for a box of that length. All boxes have files of one size."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else box(content))
-
-
-def zipped(entries):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name, content in entries.items():
-            archive.writestr(name, content if isinstance(content, bytes) else box(content))
-    return data.getvalue()
 
 
 def counts(report):
@@ -41,8 +32,7 @@ class Library:
 
     def __init__(self, root, collection):
         self.root, self.collection = root, collection
-        url, name = collection.url.split("/v1/collections/")
-        self.flags = ["--url", url, "--collection", name, "--json"]
+        self.flags = [*collection.flags(), "--json"]
 
     def __truediv__(self, name):
         return self.root / name
@@ -328,7 +318,7 @@ def test_entries_keep_their_shapes_when_their_archive_is_moved_or_edited(library
     library.label()
     (library / "kit.zip").rename(library / "set.zip")
     assert library.run("--sync") == {"moved": 3}
-    edited = zipped({"same.stl": 4, "edited.stl": 7, "new.stl": 8})
+    edited = zipped({"same.stl": 4, "edited.stl": 7, "new.stl": 8}, zipfile.ZIP_STORED)
     library.write({"set.zip": edited[:900]})
     library.run("--sync", code=3)
     assert len(library.shapes()) == 3
@@ -340,6 +330,36 @@ def test_entries_keep_their_shapes_when_their_archive_is_moved_or_edited(library
                                  "set.zip/new.stl": None, "kit.zip/same.stl": None}
     (library / "set.zip").unlink()
     assert library.run("--sync") == {"unchanged": 1, "removed": 3}
+
+
+@pytest.mark.parametrize("spoilt", [b"", bytes(900), b"version https://git-lfs.github.com/spec/v1\n"],
+                         ids=["empty", "zeros", "pointer"])
+def test_an_archive_that_no_longer_looks_like_one_fails_and_keeps_its_shapes(library, spoilt):
+    kit = zipped({"a.stl": 4, "b.stl": 5})
+    library.write({"kit.zip": kit, "stays.stl": 6, "deleted.stl": 7})
+    library.run()
+    library.label()
+    library.write({"kit.zip": spoilt})
+    (library / "deleted.stl").unlink()
+    assert library.run("--sync", code=3) == {"unchanged": 1, "failed": 1, "removed": 1}
+    library.write({"kit.zip": kit})
+    assert library.run("--sync") == {"unchanged": 3}
+    assert library.history() == {name: name for name in ("kit.zip/a.stl", "kit.zip/b.stl", "stays.stl")}
+
+
+def test_a_flag_of_search_does_not_pass_for_the_start_of_a_setting(library):
+    library.write({"a.stl": 4})
+    for flags in (["--mode", "copy"], ["--method=views"]):
+        done = run("import", library.root, *library.flags, *flags)
+        assert done.returncode == 2 and "there is no flag --m" in done.stderr
+    settings = library.collection.get()["settings"]
+    assert (settings["modes"], settings["methods"]) == (["similar"], ["harmonic"])
+
+
+def test_metadata_may_come_from_a_file_that_windows_saved(library):
+    library.write({"a.stl": 4})
+    library.run("--metadata", '\ufeff{\r\n"owner": "Zoë"}\r')
+    assert [shape["metadata"] for shape in library.shapes()] == [{"owner": "Zoë"}]
 
 
 def test_a_killed_import_resumes(library):
