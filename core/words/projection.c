@@ -1,11 +1,13 @@
 #include "core/words/projection.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
+#include "core/base/share.h"
 #include "core/words/pca.h"
 
-enum { LARGEST_NIBBLE = 7 };
+enum { LARGEST_NIBBLE = 7, AXES_A_CHORE = 64, STRETCHES_A_CHORE = 20 };
 
 static Stretch stretch_of(const float *values) {
     Stretch stretch = {0};
@@ -35,12 +37,25 @@ Projection projection_load(uint32_t axes, uint32_t columns, const void *stored) 
     return (Projection){mean, variances, (const Stretch *)(variances + axes), axes, columns};
 }
 
-void projection_apply(const Projection *projection, float *vector, float *coordinates) {
+/* A vector, and a number for each axis. */
+typedef struct {
+    const Projection *projection;
+    float *vector, *of_axes;
+} Product;
+
+static void measure_along_axes(void *context, uint32_t chore, G_GNUC_UNUSED Arena *arena) {
+    const Product *product = context;
+    const Projection *projection = product->projection;
     uint32_t count = projection->columns / STRETCH_VALUES;
+    for (uint32_t a = chore * AXES_A_CHORE; a < MIN((chore + 1) * AXES_A_CHORE, projection->axes); a++)
+        product->of_axes[a] = SIMD(stretches_dot)(projection->stretches + a * count, count, product->vector);
+}
+
+void projection_apply(const Projection *projection, float *vector, float *coordinates, Arena *arena) {
     for (uint32_t c = 0; c < projection->columns; c++)
         vector[c] -= projection->mean[c];
-    for (uint32_t a = 0; a < projection->axes; a++)
-        coordinates[a] = SIMD(stretches_dot)(projection->stretches + a * count, count, vector);
+    share_out((projection->axes + AXES_A_CHORE - 1) / AXES_A_CHORE, measure_along_axes,
+              &(Product){projection, vector, coordinates}, arena);
 }
 
 static float shrinkage(const Projection *projection, uint32_t axis, float whitening) {
@@ -56,11 +71,21 @@ void projection_direction(const Projection *projection, const float *coordinates
         out[a] = lrintf(coordinates[a] * shrinkage(projection, a, whitening) / largest * INT8_MAX);
 }
 
+static void move_along_axes(void *context, uint32_t chore, G_GNUC_UNUSED Arena *arena) {
+    const Product *product = context;
+    const Projection *projection = product->projection;
+    uint32_t count = projection->columns / STRETCH_VALUES, first = chore * STRETCHES_A_CHORE;
+    for (uint32_t a = 0; a < projection->axes; a++)
+        SIMD(stretches_add)
+        (projection->stretches + a * count + first, MIN(count - first, STRETCHES_A_CHORE),
+         product->of_axes[a], product->vector + first * STRETCH_VALUES);
+}
+
 void projection_flatten(const Projection *projection, const float *coordinates, float whitening,
-                        float *vector) {
-    uint32_t count = projection->columns / STRETCH_VALUES;
-    for (uint32_t a = 0; a < projection->axes; a++) {
-        float change = coordinates[a] * (shrinkage(projection, a, whitening) - 1);
-        SIMD(stretches_add)(projection->stretches + a * count, count, change, vector);
-    }
+                        float *vector, Arena *arena) {
+    float *changes = NEW_UNSET(arena, float, projection->axes);
+    for (uint32_t a = 0; a < projection->axes; a++)
+        changes[a] = coordinates[a] * (shrinkage(projection, a, whitening) - 1);
+    share_out((projection->columns / STRETCH_VALUES + STRETCHES_A_CHORE - 1) / STRETCHES_A_CHORE,
+              move_along_axes, &(Product){projection, vector, changes}, arena);
 }

@@ -31,7 +31,7 @@ void projection_learn(Matrix rows, uint32_t axes, void *stored, Arena *arena);
 Projection projection_load(uint32_t axes, uint32_t columns, const void *stored);
 
 /* Takes the mean from `vector`, and writes where that leaves it along each axis. */
-void projection_apply(const Projection *projection, float *vector, float *coordinates);
+void projection_apply(const Projection *projection, float *vector, float *coordinates, Arena *arena);
 
 /* The coordinates, each times its variance^(−whitening / 2), as a direction in bytes. */
 void projection_direction(const Projection *projection, const float *coordinates, float whitening,
@@ -40,7 +40,7 @@ void projection_direction(const Projection *projection, const float *coordinates
 /* Shrinks a centred vector along each axis by (the last axis's variance / this one's)^(whitening / 2). All
  * that lies outside the axes is kept. */
 void projection_flatten(const Projection *projection, const float *coordinates, float whitening,
-                        float *vector);
+                        float *vector, Arena *arena);
 
 SIMD_DECLARE(float, stretches_dot, const Stretch *stretches, uint32_t count, const float *vector);
 SIMD_DECLARE(void, stretches_add, const Stretch *stretches, uint32_t count, float factor, float *vector);

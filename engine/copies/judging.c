@@ -49,7 +49,8 @@ const char *content_of(const Shape *shape, Arena *arena) {
     return content_named(shape->mesh, shape, arena);
 }
 
-Verdict verdict_of_twins(const Shape *shape) {
+/* Of two shapes of the same content. */
+static Verdict verdict_of_twins(const Shape *shape) {
     const double *extent = shape->measures.extent;
     return verdict_identical(hypot(hypot(extent[0], extent[1]), extent[2]));
 }

@@ -16,9 +16,6 @@ bool subject_load(const Call *call, const Shape *shape, Subject *out);
 /* Two shapes of the same content hold the same triangles, as their records alone show. */
 const char *content_of(const Shape *shape, Arena *arena);
 
-/* The verdict on two shapes of the same content. */
-Verdict verdict_of_twins(const Shape *shape);
-
 typedef struct {
     int64_t row;
     Verdict verdict; /* carries the subject onto this shape; "unrelated" where the shape has gone */

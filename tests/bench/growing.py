@@ -13,7 +13,6 @@ from material import Bench, table, upload
 from service import COLLECTION, Server, built, output
 from serving import bulk
 
-MOST_COMPLETE = 100_000  # a larger collection has only the signatures that `auto` reads
 QUERIES = 30
 FILTERS = {
     "one owner": "metadata.owner = user-7",
@@ -22,6 +21,9 @@ FILTERS = {
     "half": "metadata.public = true",
     "half, or one owner": "metadata.public = true OR metadata.owner = user-7",
     "a measure": "triangles < 3000",
+    "a format": "format = ply",
+    "years and a measure": "metadata.year >= 2012 AND extent.0 > 1",
+    "a piece of a name": "name CONTAINS 777",
 }
 SPELLINGS = itertools.count(1)
 
@@ -41,7 +43,7 @@ def grown(bench: Bench, size: int) -> Path:
         shutil.rmtree(unfinished, ignore_errors=True)
         shutil.copytree(source / "files", unfinished / "files", copy_function=os.link)
         shutil.copy(source / "shapeseek.db", unfinished)
-        signatures = "all" if size <= MOST_COMPLETE else "auto"
+        signatures = "all" if size <= bench.complete else "auto"
         output(built("tests/bench/bench-grow"), unfinished, COLLECTION, size, signatures)
         unfinished.rename(data)
     return data
@@ -129,7 +131,7 @@ def sizes(bench: Bench) -> None:
     def row(request: Request, warm: bool) -> Iterator[object]:
         yield request.name
         for size, server in zip(bench.sizes, servers):
-            if request.complete and size > MOST_COMPLETE:
+            if request.complete and size > bench.complete:
                 yield ""
                 continue
             for _ in range(2 if warm else 1):

@@ -23,6 +23,7 @@ class Bench:
     meshes: Path | None
     uploaded: int
     sizes: list[int]
+    complete: int  # a larger collection has only the signatures that `auto` reads
     minutes: float
     cpu: bool
 

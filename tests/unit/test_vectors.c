@@ -52,14 +52,14 @@ TEST(a_projection_finds_the_strongest_axes_and_flattens_them) {
     float vector[COLUMNS], coordinates[2];
     for (int c = 0; c < COLUMNS; c++)
         vector[c] = 5 + 8 * strong[c] + 4 * weak[c] + 3 * unseen[c];
-    projection_apply(&projection, vector, coordinates);
+    projection_apply(&projection, vector, coordinates, &arena);
     assert_near(fabsf(coordinates[0]), 8, 0.25);
     assert_near(fabsf(coordinates[1]), 4, 0.15);
 
     int8_t direction[2];
     projection_direction(&projection, coordinates, 1, direction);
     assert_near(fabs((double)direction[0] / direction[1]), 0.5, 0.03);
-    projection_flatten(&projection, coordinates, 1, vector);
+    projection_flatten(&projection, coordinates, 1, vector, &arena);
     assert_near(dot(vector, strong, COLUMNS), 2, 0.4);
     assert_near(dot(vector, weak, COLUMNS), 4, 1e-3);
     assert_near(dot(vector, unseen, COLUMNS), 3, 1e-3);

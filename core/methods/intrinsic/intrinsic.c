@@ -50,7 +50,7 @@ static Bytes encode(Features features, const void *vocabulary, G_GNUC_UNUSED con
     IntrinsicSignature *signature = NEW(arena, IntrinsicSignature, 1);
     float sums[VALUES], coordinates[INTRINSIC_AXES];
     vlad_encode(&loaded->vlad, features.rows, 1, sums, arena);
-    projection_apply(&loaded->projection, sums, coordinates);
+    projection_apply(&loaded->projection, sums, coordinates, arena);
     projection_direction(&loaded->projection, coordinates, WHITENING, signature->direction);
     return bytes_of(signature, sizeof *signature);
 }

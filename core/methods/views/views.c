@@ -100,9 +100,9 @@ static Bytes sign(const Mesh *mesh, const void *vocabulary, Arena *arena) {
         sums[i] = (int32_t)totals[i] / TOTAL_STEPS;
     for (int c = 0; c < CHANNEL_COUNT; c++)
         vlad_scale(&loaded->channels[c], sqrtf(channel_share(c)), sums + c * CHANNEL_VALUES);
-    projection_apply(&loaded->projection, sums, coordinates);
+    projection_apply(&loaded->projection, sums, coordinates, arena);
     projection_direction(&loaded->projection, coordinates, DIRECTION_WHITENING, signature->direction);
-    projection_flatten(&loaded->projection, coordinates, SIGN_WHITENING, sums);
+    projection_flatten(&loaded->projection, coordinates, SIGN_WHITENING, sums, arena);
     scramble(sums, sums + VALUES, VALUES);
     for (int i = 0; i < VALUES; i++)
         signature->signs[i / 8] |= (sums[i] > 0) << i % 8;
