@@ -13,6 +13,8 @@ typedef struct {
     Match match;     /* the alignment, with the coverage at the tolerance that was used */
     Regions regions; /* in the coordinates of the second mesh */
     double origin[3];
+    double diagonal; /* of the second shape */
+    double detail;   /* 1 for related shapes; down to a fifteenth where they share next to nothing */
 } Comparison;
 
 /* A tolerance is raised to what single precision, and the error of a simplified model, can support. */

@@ -7,24 +7,28 @@
 #include "core/mesh/moments.h"
 #include "core/mesh/refine.h"
 
-enum { POINT_BUDGET = 150000 }; /* added to each surface */
-
 typedef struct {
     Spot *spots;
     uint32_t count;
     Arena *arena;
     float tolerance, spacing;
+    uint32_t cuts;
 
     Side side; /* that is being probed, and the other: */
     Surface other;
     float outward; /* −1 where the other is wound inward */
     uint32_t hint;
+    bool apart; /* at the last probe */
 } Survey;
 
 static void probe(Survey *survey, Vec3 point, float area) {
+    /* Most probes fare as their neighbour did, and the quick test only pays where it passes. */
+    if (!survey->apart && surface_within(&survey->other, point, survey->tolerance, &survey->hint))
+        return;
     Foot foot;
-    if (surface_within(&survey->other, point, survey->tolerance, &survey->hint) ||
-        !surface_closest(&survey->other, point, INFINITY, &foot))
+    survey->apart =
+        surface_closest(&survey->other, point, INFINITY, &foot) && foot.distance >= survey->tolerance;
+    if (!survey->apart)
         return;
     /* New surface inside the old solid is a cut, and old surface inside the new solid was covered. */
     bool inside = survey->outward * vec3_dot(vec3_sub(point, foot.point), foot.normal) < -foot.distance / 2;
@@ -46,12 +50,12 @@ static void probe_side(Survey *survey, Side side, const Mesh *mesh, const Mesh *
     survey->outward = outward_sign(other);
     survey->hint = 0;
     Edges edges = mesh_edges(mesh, survey->arena);
-    Mesh fine = mesh_refined(mesh, &edges, sqrt(mesh_area(mesh) / POINT_BUDGET), POINT_BUDGET, survey->arena);
+    Mesh fine = mesh_refined(mesh, &edges, sqrt(mesh_area(mesh) / survey->cuts), survey->cuts, survey->arena);
     float longest = 0;
     for (uint32_t f = 0; f < fine.face_count; f++) {
         probe(survey, mesh_face_centre(&fine, f), mesh_face_area(&fine, f));
         for (int i = 0; i < 3; i++)
-            longest = fmaxf(
+            longest = MAX(
                 longest, vec3_distance_squared(mesh_corner(&fine, f, i), mesh_corner(&fine, f, (i + 1) % 3)));
     }
     survey->spacing = fmaxf(survey->spacing, sqrtf(longest));
@@ -65,7 +69,8 @@ enum { GRID_BITS = 21, AROUND = 27, HERE = 13 };
 static gpointer cube_at(Vec3 point, float side, int offset) {
     uint64_t name = 0;
     for (int i = 0; i < 3; i++, offset /= 3) {
-        int64_t index = (int64_t)fmod(floor((double)point.at[i] / side), 1 << GRID_BITS) + offset % 3 - 1;
+        double steps = floor((double)point.at[i] / side);
+        int64_t index = (fabs(steps) < 0x1p62 ? (int64_t)steps : 0) + offset % 3 - 1;
         name = name << GRID_BITS | ((uint64_t)index & ((1 << GRID_BITS) - 1));
     }
     return GSIZE_TO_POINTER(name * 0x9e3779b97f4a7c15 >> 32 ^ name * 0x9e3779b97f4a7c15); /* NOLINT: a key */
@@ -150,8 +155,8 @@ static Regions gather(const Survey *survey, uint32_t *sets) {
     return out;
 }
 
-Regions regions_between(const Mesh *before, const Mesh *after, float tolerance, Arena *arena) {
-    Survey survey = {.arena = arena, .tolerance = tolerance};
+Regions regions_between(const Mesh *before, const Mesh *after, float tolerance, uint32_t cuts, Arena *arena) {
+    Survey survey = {.arena = arena, .tolerance = tolerance, .cuts = cuts};
     probe_side(&survey, BEFORE, before, after);
     probe_side(&survey, AFTER, after, before);
     return survey.count > 0 ? gather(&survey, join_spots(&survey)) : (Regions){.spacing = survey.spacing};

@@ -29,6 +29,6 @@ typedef struct {
     float spacing; /* the most between neighbouring spots */
 } Regions;
 
-/* The meshes are in the same coordinates. However fine the tolerance, the work is bounded by their faces and
- * a fixed number of probes. */
-Regions regions_between(const Mesh *before, const Mesh *after, float tolerance, Arena *arena);
+/* The meshes are in the same coordinates. Each is probed at its corners and in every face, after its large
+ * faces were cut at about `cuts` points. That bounds the work, however fine the tolerance. */
+Regions regions_between(const Mesh *before, const Mesh *after, float tolerance, uint32_t cuts, Arena *arena);

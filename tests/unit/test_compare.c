@@ -78,6 +78,18 @@ TEST(the_reply_is_bounded_where_everything_differs) {
     assert_true(json_dumpb(reply, NULL, 0, JSON_COMPACT) < 2000000);
 }
 
+TEST(unlike_shapes_are_probed_less_closely_and_still_measured) {
+    SCOPED_ARENA(arena);
+    Model ball = {.mesh = fixture_sphere(4, &arena)}, box = {.mesh = fixture_box(vec3(4, 4, 4), &arena)};
+    Comparison comparison = compare_models(&ball, &box, (CompareOptions){ALIGN_NONE, 0}, &arena);
+    assert_int_equal(comparison.regions.count, 1);
+    assert_true(comparison.regions.regions[0].spot_count < 50000);
+    json_t *reply = json_kept(comparison_show(&comparison), &arena);
+    assert_near(number(reply, "removed_area"), 4 * M_PI, 0.1);
+    assert_near(number(reply, "added_area"), 96, 1e-3);
+    assert_near(number(reply, "deviation"), 2 * sqrt(3) - 1, 0.01);
+}
+
 static Relation relation_at(const Model *before, const Model *after, double tolerance, Arena *arena) {
     return compare_models(before, after, (CompareOptions){ALIGN_RIGID, tolerance}, arena).match.relation;
 }
@@ -97,5 +109,6 @@ TEST(the_relation_claims_no_more_than_the_regions_show) {
 RUN_TESTS(cmocka_unit_test(the_relation_claims_no_more_than_the_regions_show),
           cmocka_unit_test(an_m3_hole_opened_to_m4_is_one_region),
           cmocka_unit_test(a_hole_in_the_middle_of_a_large_face_shows_on_both_surfaces),
+          cmocka_unit_test(unlike_shapes_are_probed_less_closely_and_still_measured),
           cmocka_unit_test(the_alignment_is_the_one_asked_for),
           cmocka_unit_test(the_reply_is_bounded_where_everything_differs))
