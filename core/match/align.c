@@ -19,26 +19,28 @@ static const Sieve FIRST_GLANCE = {12, 0.03f, 0.024f, 40};
 static const Sieve SECOND_GLANCE = {48, 0.03f, 0.017f, 8};
 static const Sieve AFTER_ICP = {192, 0.01f, 0.0052f, 8};
 
-/* Fits this good may all be right, as far as a few probes can tell, so no sieve drops them. */
-static const float CLOSE = 0.001f;
-enum { MOST_CLOSE = 192 };
-
+enum { MOST_CLOSE = 192, ALWAYS_ALIGNED = 16 };
 enum { ROUGH_PROBES = 96, FINE_PROBES = 384, FINE_FACES = 128 };
+
+/* Fits this good may all be right, as far as a few probes can tell, so no sieve drops them. */
+static float close_gap(const Pair *pair) {
+    return 0.001f * pair->fixed->gauge / pair->fixed->diagonal;
+}
 
 static float gap_of(const Pair *pair, const Pose *pose, uint32_t probes, float limit) {
     return limit * probes_misfit(probes_first(pair->moving->probes, probes), pose, &pair->fixed->surface,
                                  limit * pair->fixed->diagonal);
 }
 
-static int better_first(const void *left, const void *right) {
+static int better_first(const void *left, const void *right, void *pair) {
     const Fit *a = left, *b = right;
-    float difference = fmaxf(a->gap, CLOSE) - fmaxf(b->gap, CLOSE);
+    float difference = fmaxf(a->gap, close_gap(pair)) - fmaxf(b->gap, close_gap(pair));
     return difference != 0 ? (difference > 0) - (difference < 0) : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
 /* Whether ICP would lead both to one place. The worse a fit, the farther it may move. */
 static bool alike(const Pair *pair, const Fit *better, const Fit *worse) {
-    float radius = (2 * CLOSE + 2 * worse->gap) * pair->fixed->diagonal;
+    float radius = (2 * close_gap(pair) + 2 * worse->gap) * pair->fixed->diagonal;
     for (int i = 0; i < 8; i++) {
         Vec3 point = pair->moving->probes.samples[i].point;
         if (vec3_distance_squared(pose_apply(&better->pose, point), pose_apply(&worse->pose, point)) >
@@ -52,12 +54,12 @@ static bool alike(const Pair *pair, const Fit *better, const Fit *worse) {
 static void sift(const Pair *pair, Fits *fits, Sieve sieve, bool any) {
     for (uint32_t i = 0; i < fits->count; i++)
         fits->fits[i].gap = gap_of(pair, &fits->fits[i].pose, sieve.probes, sieve.limit);
-    qsort(fits->fits, fits->count, sizeof(Fit), better_first);
+    qsort_r(fits->fits, fits->count, sizeof(Fit), better_first, (void *)pair);
     uint32_t count = 0, of_hand[2] = {0};
     for (const Fit *fit = fits->fits; fit < fits->fits + fits->count; fit++) {
         bool hand = pose_mirrors(&fit->pose);
         bool wanted = (any || fit->gap <= sieve.hopeless) &&
-                      of_hand[hand] < (fit->gap <= CLOSE ? MOST_CLOSE : sieve.kept) / 2;
+                      of_hand[hand] < (fit->gap <= close_gap(pair) ? MOST_CLOSE : sieve.kept) / 2;
         for (uint32_t i = 0; wanted && sieve.probes > FIRST_GLANCE.probes && i < count; i++)
             wanted = !alike(pair, &fits->fits[i], fit);
         if (wanted) {
@@ -66,20 +68,24 @@ static void sift(const Pair *pair, Fits *fits, Sieve sieve, bool any) {
         }
     }
     fits->count = count;
+    fits->hopeless = count > 0 && fits->fits[0].gap > sieve.hopeless;
 }
 
 Fits align_roughly(const Pair *pair, bool any, Arena *arena) {
     Guesses guesses = guess_poses(pair->moving, pair->fixed, pair->scaled, arena);
-    Fits fits = {NEW_UNSET(arena, Fit, guesses.count), guesses.count};
+    Fits fits = {.fits = NEW_UNSET(arena, Fit, guesses.count), .count = guesses.count};
     for (uint32_t i = 0; i < guesses.count; i++)
         fits.fits[i] = (Fit){.pose = guesses.poses[i], .rank = i};
     sift(pair, &fits, FIRST_GLANCE, any);
     sift(pair, &fits, SECOND_GLANCE, any);
 
-    float size = pair->fixed->diagonal;
     for (Fit *fit = fits.fits; fit < fits.fits + fits.count; fit++) {
-        IcpOptions options = {0.02f * size, 0.003f * size, 6, !pose_keeps_size(&fit->pose)};
-        if (fit->gap > CLOSE)
+        bool close = fit->gap <= close_gap(pair);
+        /* A close fit keeps its scale, or a sheet would shrink until its corners are inside. */
+        bool free_scale = !close && !pose_keeps_size(&fit->pose);
+        IcpOptions options = {0.02f * pair->fixed->diagonal, 0.003f * pair->fixed->gauge, 6, free_scale};
+        /* On a flat shape a fit may be close though it is degrees off, so only a crowd is spared the work. */
+        if (!close || fit < fits.fits + ALWAYS_ALIGNED)
             fit->pose = icp(probes_first(pair->moving->probes, ROUGH_PROBES), &pair->fixed->surface,
                             fit->pose, options);
     }
@@ -105,8 +111,7 @@ Fit align_finely(const Pair *pair, Pose pose, bool rigid) {
                                  1 / pose_scale(&pose));
         pose = pose_then(&pose, &resize);
     }
-    float size = pair->fixed->diagonal;
-    IcpOptions options = {0.005f * size, 0.0002f * size, 5, !rigid};
+    IcpOptions options = {0.005f * pair->fixed->diagonal, 0.0002f * pair->fixed->gauge, 5, !rigid};
     pose = icp((Probes){samples, COUNT_OF(samples)}, &pair->fixed->surface, pose, options);
     return (Fit){.pose = pose, .gap = gap_of(pair, &pose, FINE_PROBES, 0.005f)};
 }

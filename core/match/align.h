@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     Fit *fits;
     uint32_t count;
+    bool hopeless; /* they were kept only because `any` was asked for */
 } Fits;
 
 /* The guesses that are worth a closer look, roughly aligned, best first. There are many where the shape is

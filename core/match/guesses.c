@@ -2,7 +2,8 @@
 
 #include "core/match/triangles.h"
 
-enum { MOST_GUESSES = 1536, MOST_PLANE_GUESSES = 240, SPINS = 72 };
+enum { MOST_GUESSES = 1536, MOST_PLANE_GUESSES = 240, MOST_TIPS = 8, SPINS = 72 };
+static const float EQUALLY_FAR = 0.9999f; /* a ratio of squares that rounding explains */
 static const float SWAPPABLE = 0.7f; /* a change can reorder two axes whose spreads are as close as this */
 static const float ROUND = 0.93f;    /* closer still, it can turn them anywhere */
 static const float SAME_SIZE = 0.3f; /* how far a change can move the logarithm of the size */
@@ -10,6 +11,7 @@ static const float SAME_SIZE = 0.3f; /* how far a change can move the logarithm 
 typedef struct {
     const Specimen *moving, *fixed;
     float scale;    /* by the moments, or 1 where it is not free */
+    Frame from, to; /* the principal axes */
     bool same_size; /* a scale of 1 is worth trying */
     Guesses *out;
 } Guessing;
@@ -23,14 +25,23 @@ static bool within_ratio(float a, float b, float ratio) {
     return a >= ratio * b && b >= ratio * a;
 }
 
-static Frame principal_frame(const Specimen *specimen) {
-    return (Frame){specimen->moments.centroid, specimen->moments.axes};
+/* A slender shape is held by its ends. The least change of area moves its centroid by many widths. */
+static float hold_by_ends(const Specimen *specimen, Frame *frame) {
+    const Mesh *mesh = &specimen->model->mesh;
+    float low = INFINITY, high = -INFINITY;
+    for (uint32_t p = 0; p < mesh->point_count; p++) {
+        float along = vec3_dot(vec3_sub(mesh->points[p], frame->origin), frame->axes.rows[0]);
+        low = fminf(low, along);
+        high = fmaxf(high, along);
+    }
+    frame->origin = vec3_along(frame->origin, frame->axes.rows[0], (low + high) / 2);
+    return high - low;
 }
 
 static void guess_by_axes(const Guessing *guessing) {
     static const int ORDERS[6][3] = {{0, 1, 2}, {1, 0, 2}, {0, 2, 1}, {2, 1, 0}, {1, 2, 0}, {2, 0, 1}};
     const Moments *moments = &guessing->fixed->moments;
-    Frame from = principal_frame(guessing->moving), to = principal_frame(guessing->fixed);
+    Frame from = guessing->from, to = guessing->to;
     for (size_t o = 0; o < COUNT_OF(ORDERS); o++) {
         bool plausible = true;
         for (int i = 0; i < 3; i++) {
@@ -44,22 +55,52 @@ static void guess_by_axes(const Guessing *guessing) {
     }
 }
 
-static void guess_by_spins(const Guessing *guessing) {
-    const Moments *moments = &guessing->fixed->moments;
-    Frame from = principal_frame(guessing->moving);
-    for (int axis = 0; axis < 3; axis++) {
-        int next = (axis + 1) % 3;
-        if (!within_ratio(moments->spread.at[next], moments->spread.at[(axis + 2) % 3], ROUND))
+static float square_from_axis(const Frame *frame, int axis, Vec3 point) {
+    Vec3 across = vec3_cross(frame->axes.rows[axis], vec3_sub(point, frame->origin));
+    return vec3_dot(across, across);
+}
+
+/* The point of the mesh that is farthest from an axis. */
+static Vec3 tip_of(const Mesh *mesh, const Frame *frame, int axis) {
+    Vec3 tip = mesh->points[0];
+    float farthest = 0;
+    for (const Vec3 *point = mesh->points; point < mesh->points + mesh->point_count; point++) {
+        float square = square_from_axis(frame, axis, *point);
+        tip = square > farthest ? *point : tip;
+        farthest = square > farthest ? square : farthest;
+    }
+    return tip;
+}
+
+/* Lays a tip on each of the other shape's. That is exact where even spins are not, and where ICP finds
+ * nothing to hold, as on the rim of a foil. */
+static void guess_by_tips(const Guessing *guessing, int axis) {
+    const Mesh *mesh = &guessing->fixed->model->mesh;
+    const Frame *ours = &guessing->from, *theirs = &guessing->to;
+    Vec3 tip = tip_of(&guessing->moving->model->mesh, ours, axis);
+    Frame from = frame_along(ours->origin, ours->axes.rows[axis], vec3_sub(tip, ours->origin));
+    float far_enough = EQUALLY_FAR * square_from_axis(theirs, axis, tip_of(mesh, theirs, axis));
+    for (uint32_t p = 0, tips = 0; p < mesh->point_count && tips < MOST_TIPS; p++) {
+        if (square_from_axis(theirs, axis, mesh->points[p]) <= far_enough)
             continue;
-        for (int spin = 1; spin < SPINS; spin++) {
-            Pose turn = pose_about(moments->centroid,
-                                   vec3_scale(moments->axes.rows[axis], 2 * M_PI * spin / SPINS), 1);
-            for (int flips = 0; flips < 4; flips++) {
-                Frame to =
-                    frame_signed(principal_frame(guessing->fixed), (flips & 1) << axis | flips >> 1 << next);
-                Pose pose = pose_between(&from, &to, guessing->scale);
-                add(guessing, pose_then(&pose, &turn));
-            }
+        tips++;
+        Frame to =
+            frame_along(theirs->origin, theirs->axes.rows[axis], vec3_sub(mesh->points[p], theirs->origin));
+        for (int flips = 0; flips < 4; flips++) {
+            Frame flipped = frame_signed(to, (flips & 1) | flips >> 1 << 2);
+            add(guessing, pose_between(&from, &flipped, guessing->scale));
+        }
+    }
+}
+
+static void guess_by_spins(const Guessing *guessing, int axis) {
+    const Frame *to = &guessing->to;
+    for (int spin = 1; spin < SPINS; spin++) {
+        Pose turn = pose_about(to->origin, vec3_scale(to->axes.rows[axis], 2 * M_PI * spin / SPINS), 1);
+        for (int flips = 0; flips < 4; flips++) {
+            Frame flipped = frame_signed(*to, (flips & 1) << axis | flips >> 1 << (axis + 1) % 3);
+            Pose pose = pose_between(&guessing->from, &flipped, guessing->scale);
+            add(guessing, pose_then(&pose, &turn));
         }
     }
 }
@@ -154,12 +195,28 @@ Pose pose_of_files(const Model *moving, const Model *fixed) {
 Guesses guess_poses(const Specimen *moving, const Specimen *fixed, bool scaled, Arena *arena) {
     Guesses guesses = {NEW_UNSET(arena, Pose, MOST_GUESSES), 0};
     float scale = scaled ? vec3_length(fixed->moments.spread) / vec3_length(moving->moments.spread) : 1;
-    Guessing guessing = {moving, fixed, scale, fabsf(logf(scale)) < SAME_SIZE, &guesses};
+    Guessing guessing = {moving,
+                         fixed,
+                         scale,
+                         {moving->moments.centroid, moving->moments.axes},
+                         {fixed->moments.centroid, fixed->moments.axes},
+                         fabsf(logf(scale)) < SAME_SIZE,
+                         &guesses};
     if (guessing.same_size)
         add(&guessing, pose_of_files(moving->model, fixed->model));
     guesses.count += guess_by_triangles(moving, fixed, scale, scaled, guesses.poses + guesses.count);
     guess_by_axes(&guessing);
     guess_by_planes(&guessing);
-    guess_by_spins(&guessing);
+    if (fixed->gauge < fixed->diagonal) {
+        float resize = hold_by_ends(fixed, &guessing.to) / hold_by_ends(moving, &guessing.from);
+        guessing.scale = scaled ? resize : 1;
+        guess_by_axes(&guessing);
+    }
+    const Vec3 spread = fixed->moments.spread;
+    for (int axis = 0; axis < 3; axis++)
+        if (within_ratio(spread.at[(axis + 1) % 3], spread.at[(axis + 2) % 3], ROUND)) {
+            guess_by_tips(&guessing, axis);
+            guess_by_spins(&guessing, axis);
+        }
     return guesses;
 }

@@ -4,7 +4,8 @@
  *   matching triangles       for the same mesh moved, however symmetric it is, or edited, however much
  *   the principal axes       for any copy whose axes are distinct, however it is tessellated
  *   the planes               for cubes and prisms, and for CAD revisions, whose axes have moved
- *   spins about an axis      for discs and gears */
+ *   the ends                 for a slender shape, whose centroid is no hold
+ *   tips, and even spins     for discs, gears and rods, which are round about an axis */
 #pragma once
 
 #include "core/match/specimen.h"

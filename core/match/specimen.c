@@ -3,6 +3,7 @@
 #include "core/match/triangles.h"
 
 enum { PROBE_COUNT = 1024, PLANE_VOTERS = 256, FEWEST_VOTES = 2 };
+static const float SLENDER = 10; /* the diagonal over the width, from which the gauge follows the width */
 static const float PARALLEL = 0.99996f; /* the cosine of half a degree */
 
 static void find_planes(Specimen *specimen) {
@@ -33,6 +34,7 @@ Specimen specimen_of(const Model *model, Arena *arena) {
     Vec3 sides = mesh_box_sides(&model->mesh, &specimen.moments.axes);
     specimen.diagonal = vec3_length(sides);
     specimen.thickness = fminf(sides.x, fminf(sides.y, sides.z));
+    specimen.gauge = fminf(specimen.diagonal, SLENDER * fmaxf(sides.y, sides.z));
     find_planes(&specimen);
     return specimen;
 }

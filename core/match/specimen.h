@@ -15,8 +15,11 @@ typedef struct {
 typedef struct {
     const Model *model;
     Moments moments;
-    float diagonal;  /* of the box along the principal axes: the unit of every threshold */
+    float diagonal;  /* of the box along the principal axes: the unit of most thresholds */
     float thickness; /* the shortest side of that box */
+    /* The unit in which poses are told apart: the diagonal, or less for a slender shape, which a spin about
+     * its length hardly moves. */
+    float gauge;
     Probes probes;
     Plane planes[MOST_PLANES]; /* the largest share first */
     uint32_t plane_count;

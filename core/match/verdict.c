@@ -208,6 +208,6 @@ Verdict verdict_on(const Specimen *query, Specimen *result, VerdictOptions optio
     if (fits.count == 0 || options.seeking == SEEK_COPIES)
         return (Verdict){.doubtful = fits.count > 0 && leaves_doubt(&pair, fits.fits)};
     specimen_add_surface(result, arena);
-    fit = best_fit(&pair, fits, any, arena);
+    fit = best_fit(&pair, fits, any && !fits.hopeless, arena);
     return variant_or_none(&pair, &fit);
 }

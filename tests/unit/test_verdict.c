@@ -2,6 +2,7 @@
 
 #include "core/match/identical.h"
 #include "core/match/verdict.h"
+#include "core/mesh/clean.h"
 #include "core/mesh/refine.h"
 #include "core/mesh/working.h"
 #include "core/procedural/procedural.h"
@@ -235,6 +236,112 @@ TEST(a_shallow_left_hand_thread_is_the_mirror_image_of_a_right_hand_one) {
     assert_match(&screw, &screw, part_random_pose(1, -1), RELATION_COPY, true, &arena);
 }
 
+static void add_body(Mesh *to, Mesh body, Pose pose, Vec3 place, Arena *arena) {
+    uint32_t first = to->point_count;
+    pose.shift = place;
+    for (const Vec3 *point = body.points; point < body.points + body.point_count; point++)
+        *APPEND(arena, to->points, to->point_count) = pose_apply(&pose, *point);
+    for (const Face *face = body.faces; face < body.faces + body.face_count; face++)
+        *APPEND(arena, to->faces, to->face_count) =
+            (Face){{first + face->corner[0], first + face->corner[1], first + face->corner[2]}};
+}
+
+/* The same surface, with three faces for each. */
+static Model split(Mesh mesh, Arena *arena) {
+    Mesh finer = {0};
+    for (uint32_t f = 0; f < mesh.face_count; f++) {
+        Vec3 points[] = {mesh_corner(&mesh, f, 0), mesh_corner(&mesh, f, 1), mesh_corner(&mesh, f, 2),
+                         mesh_face_centre(&mesh, f)};
+        Mesh fan = {points, (Face[]){{{0, 1, 3}}, {{1, 2, 3}}, {{2, 0, 3}}}, 4, 3};
+        add_body(&finer, fan, pose_identity(), vec3(0, 0, 0), arena);
+    }
+    return (Model){.mesh = mesh_cleaned(&finer, arena)};
+}
+
+/* Turned, and in inches too; with the same triangles, and with others. */
+static void assert_finds_its_copies(Mesh mesh, Arena *arena) {
+    const Model model = {.mesh = mesh}, finer = split(mesh, arena);
+    for (int seed = 1; seed <= 4; seed++) {
+        Pose pose = part_random_pose(seed, seed % 2 ? 1 : 25.4f);
+        assert_match(&model, &model, pose, RELATION_COPY, false, arena);
+        assert_match(&model, &finer, pose, RELATION_COPY, false, arena);
+    }
+}
+
+/* The first is turned by its seed, and the second by another. */
+static Mesh two_bodies(Mesh first, Mesh second, float distance, uint64_t seed, Arena *arena) {
+    Mesh both = {0};
+    add_body(&both, first, part_random_pose(seed, 1), vec3(-distance / 2, 0, 0), arena);
+    add_body(&both, second, part_random_pose(9, 1), vec3(distance / 2, 0, 0), arena);
+    return both;
+}
+
+TEST(small_bodies_far_apart_are_copies_only_as_they_stand_to_each_other) {
+    SCOPED_ARENA(arena);
+    Mesh gear = part_gear((Gear){.teeth = 17, .facets = 17 * 8, .keyway = true}, &arena).mesh;
+    Mesh cube = fixture_box(vec3(25, 25, 25), &arena), brick = fixture_box(vec3(10, 20, 30), &arena);
+    const float distances[] = {2e3f, 4e4f, 1e5f};
+    for (size_t d = 0; d < COUNT_OF(distances); d++) {
+        assert_finds_its_copies(two_bodies(cube, cube, distances[d], 9, &arena), &arena);
+        assert_finds_its_copies(two_bodies(gear, brick, distances[d], 1, &arena), &arena);
+        assert_stand_in((Model){.mesh = two_bodies(gear, brick, distances[d], 1, &arena)},
+                        (Model){.mesh = two_bodies(gear, brick, distances[d], 2, &arena)}, false, &arena);
+    }
+}
+
+TEST(another_export_of_bodies_far_apart_is_a_copy_though_the_centroid_moved) {
+    SCOPED_ARENA(arena);
+    Mesh brick = fixture_box(vec3(10, 20, 30), &arena), finer_brick = split(brick, &arena).mesh;
+    Mesh washer = part_gear((Gear){.facets = 24}, &arena).mesh;
+    Mesh finer_washer = part_gear((Gear){.facets = 200}, &arena).mesh;
+    assert_stand_in((Model){.mesh = two_bodies(washer, brick, 5e4f, 1, &arena)},
+                    (Model){.mesh = two_bodies(finer_washer, finer_brick, 5e4f, 1, &arena)}, true, &arena);
+}
+
+TEST(a_long_rod_finds_its_spin) {
+    SCOPED_ARENA(arena);
+    Model keyed = part_gear((Gear){.teeth = 17, .facets = 17 * 8, .keyway = true}, &arena);
+    const float lengths[] = {120, 500, 2000}; /* in widths */
+    for (size_t l = 0; l < COUNT_OF(lengths); l++) {
+        assert_finds_its_copies(fixture_box(vec3(1, 1, lengths[l]), &arena), &arena);
+        assert_finds_its_copies(stretched(keyed, vec3(0.025f, 0.025f, lengths[l] / 6), &arena).mesh, &arena);
+        Mesh lugged =
+            tube_of((Tube){.radius = 0.5f, .length = lengths[l], .facets = 24, .rings = 1}, &arena).mesh;
+        add_body(&lugged, fixture_box(vec3(0.3f, 0.5f, 0.8f), &arena), part_random_pose(2, 1),
+                 vec3(0.7f, 0, lengths[l] / 3), &arena);
+        assert_finds_its_copies(lugged, &arena);
+    }
+}
+
+TEST(a_square_foil_finds_its_spin) {
+    SCOPED_ARENA(arena);
+    const float widths[] = {480, 2000, 7680}; /* in thicknesses */
+    for (size_t w = 0; w < COUNT_OF(widths); w++)
+        assert_finds_its_copies(fixture_box(vec3(widths[w], widths[w], 1), &arena), &arena);
+}
+
+/* `side` × `side` places, of which the first `empty` have no body. */
+static Model print_bed(Mesh body, int side, int empty, Arena *arena) {
+    Mesh bed = {0};
+    for (int row = 0; row < side; row++)
+        for (int column = row == 0 ? empty : 0; column < side; column++)
+            add_body(&bed, body, pose_identity(), vec3(50 * column, 50 * row, 0), arena);
+    return (Model){.mesh = bed};
+}
+
+TEST(a_bed_of_equal_parts_is_a_copy_and_with_one_less_a_variant) {
+    SCOPED_ARENA(arena);
+    assert_finds_its_copies(print_bed(part_gear((Gear){.facets = 7}, &arena).mesh, 8, 0, &arena).mesh,
+                            &arena);
+    Mesh gear = part_gear((Gear){.teeth = 17, .facets = 17 * 8, .keyway = true}, &arena).mesh;
+    Model full = print_bed(gear, 3, 0, &arena), less = print_bed(gear, 3, 1, &arena);
+    for (int seed = 1; seed <= 4; seed++) {
+        Model moved = part_moved(&less, part_random_pose(seed, 1), &arena);
+        assert_int_equal(judged(&full, &moved, &arena).relation, RELATION_VARIANT);
+        assert_int_equal(judged(&moved, &full, &arena).relation, RELATION_VARIANT);
+    }
+}
+
 TEST(a_variant_aligns_though_its_axes_moved) {
     SCOPED_ARENA(arena);
     Plate opened = BRACKET;
@@ -328,6 +435,10 @@ RUN_TESTS(cmocka_unit_test(a_simplified_mesh_is_still_identical_to_its_triangles
           cmocka_unit_test(the_facets_of_a_pinhole_do_not_excuse_it),
           cmocka_unit_test(a_thin_shape_that_is_two_percent_thicker_is_no_copy),
           cmocka_unit_test(a_shallow_left_hand_thread_is_the_mirror_image_of_a_right_hand_one),
+          cmocka_unit_test(small_bodies_far_apart_are_copies_only_as_they_stand_to_each_other),
+          cmocka_unit_test(another_export_of_bodies_far_apart_is_a_copy_though_the_centroid_moved),
+          cmocka_unit_test(a_long_rod_finds_its_spin), cmocka_unit_test(a_square_foil_finds_its_spin),
+          cmocka_unit_test(a_bed_of_equal_parts_is_a_copy_and_with_one_less_a_variant),
           cmocka_unit_test(a_variant_aligns_though_its_axes_moved),
           cmocka_unit_test(a_figure_that_lost_a_fifth_of_itself_is_a_variant_at_any_size),
           cmocka_unit_test(noise_makes_a_variant), cmocka_unit_test(unrelated_shapes_get_no_verdict),
