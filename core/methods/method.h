@@ -38,8 +38,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    uint32_t version; /* raised whenever old signatures or vocabularies no longer fit, a new built-in one
-                         included */
+    uint32_t version; /* raised when old signatures no longer fit, as with a new built-in vocabulary */
 
     const Setting *settings; /* ended by a row without a name; NULL: none */
     /* Optional: refuses settings that are each in range, and do not fit together. */

@@ -4,6 +4,10 @@
 
 #include "core/procedural/procedural.h"
 
+Matrix training_sample_new(Arena *arena) {
+    return (Matrix){.values = NEW_UNSET(arena, float, 0)};
+}
+
 void training_append(Matrix *sample, Matrix share, Arena *arena) {
     if (!share.rows)
         return;
@@ -17,8 +21,7 @@ void training_append(Matrix *sample, Matrix share, Arena *arena) {
 
 Matrix training_share(const Method *method, const Mesh *mesh, const MethodSettings *settings, uint32_t shapes,
                       Arena *arena) {
-    Matrix share = {.values =
-                        NEW_UNSET(arena, float, 0)}; /* older than the scratch, so that it outlives it */
+    Matrix share = training_sample_new(arena);
     ArenaMark scratch = arena_mark(arena);
     Matrix rows = method->describe(mesh, settings, arena).rows;
     uint32_t count = method->training_rows > shapes ? method->training_rows / shapes : 1;
@@ -29,7 +32,7 @@ Matrix training_share(const Method *method, const Mesh *mesh, const MethodSettin
 
 Bytes learn_from_procedural(const Method *method, const MethodSettings *settings, Arena *arena) {
     enum { MOST_TRIES_A_SHAPE = 10 };
-    Matrix sample = {.values = NEW_UNSET(arena, float, 0)};
+    Matrix sample = training_sample_new(arena);
     ArenaMark scratch = arena_mark(arena);
     uint32_t wanted = method->training_shapes;
     for (uint32_t seed = 0, described = 0; described < wanted && seed < MOST_TRIES_A_SHAPE * wanted; seed++) {

@@ -9,7 +9,10 @@
 Matrix training_share(const Method *method, const Mesh *mesh, const MethodSettings *settings, uint32_t shapes,
                       Arena *arena);
 
-/* Appends a share to a sample, which starts as (Matrix){0}. */
+/* An empty sample. However it grows, it keeps this age in the arena, and so outlives later scratch. */
+Matrix training_sample_new(Arena *arena);
+
+/* Appends a share to a sample, which may also start as (Matrix){0}. */
 void training_append(Matrix *sample, Matrix share, Arena *arena);
 
 /* A vocabulary for any settings, from `training_shapes` procedural shapes on which the method means

@@ -5,8 +5,8 @@
  * Departures from the papers:
  *  1. The graph holds the query and its candidates alone, so nothing is kept between queries.
  *  2. Most of what all the candidates have in common is taken out first, as it tells none from another.
- *  3. A link weighs by the ranks that its ends give each other, so tight and loose classes hold together
- * alike.
+ *  3. A link weighs by the ranks that its ends give each other, so tight and loose classes hold
+ *     together alike.
  *  4. Heat spreads from every node, and nodes are compared by where it ends up. */
 #pragma once
 

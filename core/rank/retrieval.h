@@ -10,7 +10,7 @@ typedef struct {
     const bool *hits; /* whether each is relevant */
     uint32_t count;
     uint32_t relevant; /* in the whole collection; one at least */
-} Judged;
+} Relevance;
 
 typedef enum {
     RETRIEVAL_NN,  /* nearest neighbour: whether the first is relevant */
@@ -31,11 +31,11 @@ typedef struct {
     double precision[RECALL_LEVELS];
 } RetrievalScores;
 
-RetrievalScores retrieval_scores(Judged judged);
+RetrievalScores retrieval_scores(Relevance results);
 
 /* Adds `weight` times `scores`, for a mean. */
 void retrieval_add(RetrievalScores *sum, const RetrievalScores *scores, double weight);
 
 /* Writes the normalised discounted cumulative gain of the first 1, 2, … `depth` results. A gain is divided by
  * log₂ of its rank from the second on; equation 15 of Lavoué 2012 multiplies, by a misprint. */
-void retrieval_ndcg(Judged judged, uint32_t depth, double *curve);
+void retrieval_ndcg(Relevance results, uint32_t depth, double *curve);

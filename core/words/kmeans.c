@@ -4,6 +4,8 @@
 
 #include "core/words/nearest.h"
 
+enum { USUAL_STEPS = 20 };
+
 /* Moves each word to the mean of its members, and a word without any to a random feature. */
 static void recentre(Matrix features, const uint32_t *owners, Matrix words, Random *random, Arena *arena) {
     double *sums = NEW(arena, double, (size_t)words.rows *words.columns);
@@ -23,14 +25,14 @@ static void recentre(Matrix features, const uint32_t *owners, Matrix words, Rand
 Matrix kmeans(Matrix features, KMeansOptions options, Arena *arena) {
     Matrix words = matrix_new(options.words, features.columns, arena);
     ArenaMark scratch = arena_mark(arena);
-    Random random = {options.seed};
+    Random random = {0};
     Matrix starts = matrix_sample(features, words.rows, &random, arena);
     for (uint32_t w = 0; w < words.rows; w++)
         memcpy(matrix_row(words, w), matrix_row(starts, w % starts.rows), words.columns * sizeof(float));
 
     uint32_t *owners = NEW(arena, uint32_t, features.rows), *before = NEW(arena, uint32_t, features.rows);
     ArenaMark step_scratch = arena_mark(arena);
-    for (uint32_t step = 0; step < (options.steps ? options.steps : 20); step++) {
+    for (uint32_t step = 0; step < (options.steps ? options.steps : USUAL_STEPS); step++) {
         WordIndex index = word_index(words, arena);
         SIMD(nearest_words)(&index, features, owners);
         if (step > 0 && memcmp(owners, before, features.rows * sizeof *owners) == 0)

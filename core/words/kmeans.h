@@ -1,4 +1,4 @@
-/* k-means (Lloyd 1982), from seeded starts. */
+/* k-means (Lloyd 1982), from random starts that are the same every time. */
 #pragma once
 
 #include "core/words/matrix.h"
@@ -6,7 +6,6 @@
 typedef struct {
     uint32_t words;
     uint32_t steps; /* at most; 0: 20 */
-    uint64_t seed;
 } KMeansOptions;
 
 /* The words, as rows. `features` needs one row at least; where it has fewer than words, some words repeat. */

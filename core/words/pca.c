@@ -37,8 +37,8 @@ Pca pca_learn(Matrix rows, uint32_t count, Arena *arena) {
 
     for (uint32_t a = 0; a < count; a++) {
         float *axis = matrix_row(pca.axes, a), length = cblas_snrm2(rows.columns, axis, 1);
-        float largest =
-            axis[cblas_isamax(rows.columns, axis, 1)]; /* made positive: LAPACK's signs are arbitrary */
+        /* LAPACK's signs are arbitrary, so the largest value is made positive. */
+        float largest = axis[cblas_isamax(rows.columns, axis, 1)];
         cblas_sscal(rows.columns, length > 0 ? copysignf(1 / length, largest) : 0, axis, 1);
         pca.variances[a] = fmaxf(-values[a], 0);
     }

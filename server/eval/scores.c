@@ -38,7 +38,8 @@ static bool rank_member(void *context, uint32_t member, Arena *arena, Error *err
     bool *hits = NEW(arena, bool, ranking.count);
     for (uint32_t i = 0; i < ranking.count; i++)
         hits[i] = set->members[ranking.members[i]].class == class;
-    trial->of_member[member] = retrieval_scores((Judged){hits, ranking.count, set->classes[class].size - 1});
+    trial->of_member[member] =
+        retrieval_scores((Relevance){hits, ranking.count, set->classes[class].size - 1});
     return true;
 }
 
@@ -109,7 +110,7 @@ static bool rank_query(void *context, uint32_t index, Arena *arena, Error *error
     }
     for (uint32_t i = 0; i < ranking.count; i++)
         hits[i] = is_relevant[set->members[ranking.members[i]].class];
-    retrieval_ndcg((Judged){hits, ranking.count, relevant}, trial->depth,
+    retrieval_ndcg((Relevance){hits, ranking.count, relevant}, trial->depth,
                    trial->curves + (size_t)index * trial->depth);
     return true;
 }

@@ -4,7 +4,7 @@
 
 TEST(a_perfect_ranking_scores_one) {
     bool hits[100] = {true, true, true, true};
-    RetrievalScores scores = retrieval_scores((Judged){hits, 100, 4});
+    RetrievalScores scores = retrieval_scores((Relevance){hits, 100, 4});
     assert_near(scores.of[RETRIEVAL_NN], 1, 0);
     assert_near(scores.of[RETRIEVAL_FT], 1, 0);
     assert_near(scores.of[RETRIEVAL_ST], 1, 0);
@@ -15,7 +15,7 @@ TEST(a_perfect_ranking_scores_one) {
 
 TEST(hits_at_ranks_2_4_and_8_of_four_score_as_worked_by_hand) {
     bool hits[40] = {[1] = true, [3] = true, [7] = true};
-    RetrievalScores scores = retrieval_scores((Judged){hits, 40, 4});
+    RetrievalScores scores = retrieval_scores((Relevance){hits, 40, 4});
     assert_near(scores.of[RETRIEVAL_NN], 0, 0);
     assert_near(scores.of[RETRIEVAL_FT], 0.5, 0);
     assert_near(scores.of[RETRIEVAL_ST], 0.75, 0);
@@ -28,7 +28,7 @@ TEST(hits_at_ranks_2_4_and_8_of_four_score_as_worked_by_hand) {
 
 TEST(ndcg_compares_each_depth_with_the_best_possible_there) {
     double curve[5];
-    retrieval_ndcg((Judged){(bool[]){false, true, false, true}, 4, 2}, 5, curve);
+    retrieval_ndcg((Relevance){(bool[]){false, true, false, true}, 4, 2}, 5, curve);
     const double expected[] = {0, 0.5, 0.5, 0.75, 0.75};
     for (int i = 0; i < 5; i++)
         assert_near(curve[i], expected[i], 1e-12);

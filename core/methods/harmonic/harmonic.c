@@ -1,22 +1,9 @@
-/* A bag of spherical patches (Fehr, Streicher and Burkhardt 2009).
+/* A bag of spherical patches (Fehr, Streicher and Burkhardt 2009). docs/harmonic.md numbers the departures
+ * from the paper.
  *
  * A feature is one surface point's patches: a row with the harmonics of each radius in turn, each aligned on
  * its own. A vocabulary is matrices with a row for each word: one laid out like features, and then one
- * for the spectra of each radius.
- *
- * Departures from the paper:
- * 1. The grid lies along the principal axes. The paper's shapes come upright, and ours in any pose.
- * 2. Inside is what the surface hides from six directions. Most meshes leak, and the paper does not say how
- * it fills them.
- * 3. Radii follow the mean distance from the centroid, which one outstretched limb changes less than the box.
- * 4. Words are clustered, and by default chosen, over the spins about an axis that each patch brings along.
- *    `correlation=full` chooses them over all rotations, at many times the cost.
- * 5. The full correlation sums its Fourier series directly, on an even grid of rotations. At these bands an
- * FFT saves nothing, and its grid of Euler angles crowds at the poles.
- * 6. A spectrum has the length of each band, under a square root. The sum of magnitudes in equation 4 would
- *    change with the pose.
- * 7. Histograms are split into shells about the centroid, after the paper's outlook, and hold square roots,
- * so that one common word does not outweigh the rest. */
+ * for the spectra of each radius. */
 #include "core/methods/method.h"
 
 #include <string.h>

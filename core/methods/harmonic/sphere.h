@@ -1,8 +1,8 @@
 /* Functions on a sphere, as coefficients of real spherical harmonics (Fehr 2009, section 3).
  *
- * Band l has 2l + 1 coefficients. That of cos mφ stands at l (l + 1) + m, and that of sin mφ at l (l + 1) −
- * m. The harmonics have a mean square of 1, so coefficient 0 is the function's mean, and the mean product of
- * two functions is the dot product of their coefficients. */
+ * Band l has 2l + 1 coefficients. That of cos mφ stands at l (l + 1) + m, and that of sin mφ at
+ * l (l + 1) − m. The harmonics have a mean square of 1, so coefficient 0 is the function's mean, and the mean
+ * product of two functions is the dot product of their coefficients. */
 #pragma once
 
 #include "core/base/simd.h"

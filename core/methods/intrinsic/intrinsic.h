@@ -15,7 +15,5 @@ typedef struct {
     int8_t direction[INTRINSIC_AXES];
 } IntrinsicSignature;
 
-extern const Method INTRINSIC_METHOD;
-
 /* From −1 to 1. */
 float intrinsic_cosine(const IntrinsicSignature *a, const IntrinsicSignature *b);

@@ -6,8 +6,8 @@
 #include "core/mesh/eigenpairs.h"
 
 static const double TOLERANCE = 1e-4;
-static const double WORK_BUDGET =
-    400 * 10000.0 * 40 * 40; /* Lanczos takes points × amplitudes² for a patch */
+/* In seeds × points × amplitudes², which is what Lanczos takes. */
+static const double WORK_BUDGET = 400 * 10000.0 * 40 * 40;
 enum { LEAST_POINTS_PER_AMPLITUDE = 8 };
 
 /* About the origin. It has no faces where none at the seed fits into the ball. */

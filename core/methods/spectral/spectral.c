@@ -61,8 +61,7 @@ static Bytes train(Matrix sample, const MethodSettings *settings, Arena *arena) 
 static Bytes learn_builtin(Arena *arena) {
     enum { SHAPES = 600 };
     MethodSettings settings = settings_standard(SETTINGS);
-    Matrix sample = {.values =
-                         NEW_UNSET(arena, float, 0)}; /* older than the scratch, so that it outlives it */
+    Matrix sample = training_sample_new(arena);
     ArenaMark scratch = arena_mark(arena);
     for (uint32_t seed = 0; seed < SHAPES; seed++) {
         Mesh mesh = seed % 2 ? procedural_solid(seed / 2, arena) : procedural_shape(seed / 2, arena);
@@ -116,9 +115,9 @@ static Bytes encode(Features features, const void *loaded, const MethodSettings 
     for (const Edge *border = cells->borders; border < cells->borders + cells->border_count; border++)
         counts[pair_bin(word[border->low], word[border->high])] +=
             sqrtf(weights[border->low]) * sqrtf(weights[border->high]);
+    /* In a cloud of crumbs, each is its own neighbour. */
     for (uint32_t s = 0; cells->border_count == 0 && s < features.rows.rows; s++)
-        counts[pair_bin(word[s], word[s])] +=
-            weights[s]; /* in a cloud of crumbs, each is its own neighbour */
+        counts[pair_bin(word[s], word[s])] += weights[s];
     fill_bag(counts, spatial_bins(bags), bags->bins + standard_bins(bags));
     return bytes_of(bags, size);
 }

@@ -102,8 +102,8 @@ static Mat3 stance_view(Stance stance, uint32_t direction, Vec3 scales) {
 /* The first `count` points inside the outline, of a sequence that fills the image evenly (Roberts 2018).
  * Unlike random draws, nearly all stay where they are when the outline changes a little. */
 static void choose_points(const float *picture, uint64_t start, uint32_t count, float *x, float *y) {
-    static const uint32_t STEP_X = 0xc13fa9a9,
-                          STEP_Y = 0x91e10da5; /* 2³² over the plastic number, and its square */
+    /* 2³² over the plastic number, and over its square. */
+    static const uint32_t STEP_X = 0xc13fa9a9, STEP_Y = 0x91e10da5;
     static const uint32_t PIXEL = UINT32_MAX / IMAGE_SIZE + 1;
     uint32_t found = 0, along_x = start, along_y = start >> 32;
     for (int tries = 0; tries < MOST_TRIES && found < count; tries++, along_x += STEP_X, along_y += STEP_Y) {

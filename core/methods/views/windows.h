@@ -4,8 +4,8 @@
  *  1. The image is blurred two octaves less than the spacing of the samples calls for.
  *  2. A gradient counts by the square root of its size, so that the outline does not drown the relief.
  *  3. A window is mirrored so that its heavier side comes first: a shape and its reflection are alike.
- *  4. The histogram is scaled to a sum of 1, and its square roots are taken (Arandjelović and Zisserman
- * 2012). */
+ *  4. The histogram is scaled to a sum of 1, and its square roots are taken
+ *     (Arandjelović and Zisserman 2012). */
 #pragma once
 
 #include "core/methods/views/pyramid.h"
