@@ -96,17 +96,26 @@ TEST(a_quantised_vector_comes_back_nearer_than_its_word) {
 }
 
 TEST(the_scan_finds_the_codes_that_a_plain_count_finds) {
-    enum { COUNT = 203, BOUND = 28 };
+    enum { COUNT = 203, BOUND = 32 };
     uint64_t codes[COUNT];
     Random random = {1};
     for (int i = 0; i < COUNT; i++)
         codes[i] = random_bits(&random);
-    for (uint32_t from = 0; from <= COUNT; from++) {
-        uint32_t next = from;
-        while (next < COUNT && __builtin_popcountll(codes[next] ^ codes[100]) >= BOUND)
-            next++;
-        assert_int_equal(SIMD(next_near_code)(codes, from, COUNT, codes[100], BOUND), next);
-    }
+    for (uint32_t first = 0; first < COUNT; first++)
+        for (uint32_t from = first, end; from < COUNT; from = end) {
+            NearCodes near;
+            end = SIMD(find_near_codes)(codes, from, COUNT, codes[100], BOUND, &near);
+            assert_in_range(end, from + 1, COUNT);
+            uint32_t count = 0;
+            for (uint32_t i = from; i < end; i++) {
+                int distance = __builtin_popcountll(codes[i] ^ codes[100]);
+                if (distance >= BOUND)
+                    continue;
+                assert_int_equal(near.places[count], i);
+                assert_int_equal(near.distances[count++], distance);
+            }
+            assert_int_equal(near.count, count);
+        }
 }
 
 typedef struct {

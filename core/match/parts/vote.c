@@ -1,8 +1,9 @@
 #include "core/match/parts/vote.h"
 
-#include <stdlib.h>
+#include <glib.h>
 
 #include "core/base/share.h"
+#include "core/base/sort.h"
 
 enum {
     NEIGHBOURS = 16,      /* with different codes: a library's many copies of one model count as one */
@@ -28,7 +29,8 @@ typedef struct {
 typedef struct {
     Neighbour at[MOST_NEIGHBOURS + 1];
     uint32_t count, different;
-    int bound; /* the distance that a posting must be below to enter */
+    int bound; /* the distance that a posting must be below to vote, */
+    int gate;  /* and to enter: less, where copies have filled the list */
 } Nearest;
 
 static void enter(Nearest *nearest, Neighbour new) {
@@ -47,23 +49,31 @@ static void enter(Nearest *nearest, Neighbour new) {
     }
     if (nearest->different == NEIGHBOURS)
         nearest->bound = at[nearest->count - 1].distance;
+    nearest->gate = nearest->count == MOST_NEIGHBOURS
+                        ? MIN(at[MOST_NEIGHBOURS - 1].distance + 1, nearest->bound)
+                        : nearest->bound;
 }
 
+/* In batches, so that the owners of a batch are fetched from memory all at once. */
 static void scan(const Segment *segment, uint16_t word, uint64_t code, Nearest *nearest) {
-    uint32_t end = segment->starts[word + 1];
-    for (uint32_t p = segment->starts[word];
-         (p = SIMD(next_near_code)(segment->codes, p, end, code, nearest->bound)) < end; p++) {
-        uint32_t owner = segment->owners[p];
-        if (owner / STORED_STEPS < segment->shape_count && segment->wanted[owner / STORED_STEPS])
-            enter(nearest, (Neighbour){__builtin_popcountll(segment->codes[p] ^ code), owner,
-                                       segment->codes[p], segment});
+    for (uint32_t from = segment->starts[word], end = segment->starts[word + 1]; from < end;) {
+        NearCodes near;
+        from = SIMD(find_near_codes)(segment->codes, from, end, code, nearest->gate, &near);
+        for (uint32_t i = 0; i < near.count; i++)
+            __builtin_prefetch(&segment->owners[near.places[i]]);
+        for (uint32_t i = 0; i < near.count; i++) {
+            uint32_t posting = near.places[i], owner = segment->owners[posting];
+            if (near.distances[i] < nearest->gate && owner / STORED_STEPS < segment->shape_count &&
+                segment->wanted[owner / STORED_STEPS])
+                enter(nearest, (Neighbour){near.distances[i], owner, segment->codes[posting], segment});
+        }
     }
 }
 
 static void cast(const QueryKey *key, Segments segments, Candidates *ballots, Arena *arena) {
     Nearest nearest;
     nearest.count = nearest.different = 0;
-    nearest.bound = FAR;
+    nearest.bound = nearest.gate = FAR;
     for (int p = 0; p < PROBED_WORDS; p++)
         for (uint32_t s = 0; s < segments.count; s++)
             scan(&segments.at[s], key->words[p], key->codes[p], &nearest);
@@ -99,23 +109,37 @@ static Candidates ballots_of(QueryKeys keys, Segments segments, Arena *arena) {
     return ballots;
 }
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+typedef uint32_t SortKey(const Candidate *candidate);
 
-static int by_row(const void *first, const void *second) {
-    const Candidate *a = first, *b = second;
-    return a->row != b->row       ? COMPARE(a->row, b->row)
-           : a->piece != b->piece ? a->piece - b->piece
-                                  : a->shift - b->shift;
+/* Equals keep their order. */
+static void sort(Candidates candidates, SortKey *key_of, Arena *arena) {
+    ArenaMark scratch = arena_mark(arena);
+    const Candidate *before = NEW_COPY(arena, Candidate, candidates.count, candidates.at);
+    uint32_t *keys = NEW_UNSET(arena, uint32_t, candidates.count);
+    for (uint32_t i = 0; i < candidates.count; i++)
+        keys[i] = key_of(&before[i]);
+    const uint32_t *order = order_by_keys(keys, candidates.count, arena);
+    for (uint32_t i = 0; i < candidates.count; i++)
+        candidates.at[i] = before[order[i]];
+    arena_release(arena, scratch);
 }
 
-static int by_votes(const void *first, const void *second) {
-    const Candidate *a = first, *b = second;
-    return a->votes != b->votes ? COMPARE(b->votes, a->votes) : by_row(a, b);
+static uint32_t by_piece_and_shift(const Candidate *candidate) {
+    return (uint32_t)candidate->piece << 16 | (candidate->shift - INT16_MIN);
 }
 
-static void sort(Candidates candidates, int (*order)(const void *, const void *)) {
-    if (candidates.count)
-        qsort(candidates.at, candidates.count, sizeof *candidates.at, order);
+/* Its lower half is enough to bring a shape's candidates together. */
+static uint32_t by_row(const Candidate *candidate) {
+    return (uint32_t)candidate->row;
+}
+
+static uint32_t by_falling_votes(const Candidate *candidate) {
+    return ~key_of_float(candidate->votes);
+}
+
+static void sort_by_shape(Candidates candidates, Arena *arena) {
+    sort(candidates, by_piece_and_shift, arena);
+    sort(candidates, by_row, arena);
 }
 
 /* Of the ballots for one shape and piece, by shift: the count at the query's size, and the best other. */
@@ -140,7 +164,7 @@ static void tally(const Candidate *first, const Candidate *end, Candidates *out,
 
 Candidates vote(QueryKeys keys, Segments segments, Arena *arena) {
     Candidates ballots = ballots_of(keys, segments, arena), all = {0};
-    sort(ballots, by_row);
+    sort_by_shape(ballots, arena);
     for (uint32_t first = 0, end = 0; first < ballots.count; first = end) {
         while (end < ballots.count && ballots.at[end].row == ballots.at[first].row &&
                ballots.at[end].piece == ballots.at[first].piece)
@@ -148,7 +172,7 @@ Candidates vote(QueryKeys keys, Segments segments, Arena *arena) {
         tally(&ballots.at[first], &ballots.at[end], &all, arena);
     }
     arena_free(arena, ballots.at);
-    sort(all, by_votes);
+    sort(all, by_falling_votes, arena);
 
     uint32_t taken[MOST_PIECES] = {0}, kept = 0, pieces = keys.count ? keys.at[keys.count - 1].piece + 1 : 1;
     for (uint32_t i = 0; i < all.count; i++)
@@ -156,6 +180,6 @@ Candidates vote(QueryKeys keys, Segments segments, Arena *arena) {
             (all.at[i].piece ? FEWEST_A_PIECE + COMPONENT_CANDIDATES / pieces : CANDIDATES))
             all.at[kept++] = all.at[i];
     all.count = kept;
-    sort(all, by_row);
+    sort_by_shape(all, arena);
     return all;
 }

@@ -22,10 +22,19 @@ typedef struct {
     uint32_t count;
 } Candidates;
 
-/* The best hundred for the whole query, and fewer for each other piece, by rising row. A shape may enter at
- * the query's size and at one other. */
+/* The best hundred for the whole query, and fewer for each other piece, with each shape's together. A shape
+ * may enter at the query's size and at one other. */
 Candidates vote(QueryKeys keys, Segments segments, Arena *arena);
 
-/* The first of the codes from `from` on that differs from `code` in fewer than `bound` bits, or `end`. */
-SIMD_DECLARE(uint32_t, next_near_code, const uint64_t *codes, uint32_t from, uint32_t end, uint64_t code,
-             int bound);
+enum { MOST_NEAR_CODES = 48 };
+
+typedef struct {
+    uint32_t count;
+    uint32_t places[MOST_NEAR_CODES];
+    int distances[MOST_NEAR_CODES];
+} NearCodes;
+
+/* Lists the codes from `from` on that differ from `code` in fewer than `bound` bits. Returns where it
+ * stopped: at `end`, or with a list that is nearly full. */
+SIMD_DECLARE(uint32_t, find_near_codes, const uint64_t *codes, uint32_t from, uint32_t end, uint64_t code,
+             int bound, NearCodes *out);
