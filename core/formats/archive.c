@@ -10,7 +10,7 @@
 enum { TAR_BLOCK = 512 };
 
 typedef struct {
-    ArchiveVisitor *visit;
+    ArchiveVisitor *visit; /* NULL: only the limits are checked */
     void *context;
     Arena *arena;
     Expansion expansion;
@@ -106,7 +106,7 @@ static bool walk_entry(Walk *walk, Unpacking *job, const char *path, int depth, 
         return end_walk(walk);
     }
     ArchiveEntry entry = {path, whole ? job->content : bytes_of("", 0), whole ? NULL : &failure};
-    return walk->visit(walk->context, &entry, error) || end_walk(walk);
+    return !walk->visit || walk->visit(walk->context, &entry, error) || end_walk(walk);
 }
 
 static bool within_entry_limit(uint64_t count, Error *error) {
@@ -124,7 +124,7 @@ static bool admit_entry(Walk *walk, uint64_t size, Error *error) {
            within_expansion(walk->packed, walk->promised, error);
 }
 
-/* A zip lists its entries, so one with too many is refused before any is visited. 0 for other kinds. */
+/* A zip lists its entries, so one with too many is refused before any is unpacked. 0 for other kinds. */
 static uint32_t listed_entries(Bytes file) {
     SCOPED_ARENA(arena);
     struct archive *reader = unpack_reader(&arena);
@@ -166,10 +166,24 @@ static bool walk_archive(Walk *walk, Bytes file, const char *folder, int depth, 
     return true;
 }
 
-bool archive_walk(Bytes file, ArchiveVisitor *visit, void *context, Arena *arena, Error *error) {
-    Walk walk = {.visit = visit, .context = context, .arena = arena, .packed = file.size};
-    ArenaMark before = arena_mark(arena);
-    bool done = within_entry_limit(listed_entries(file), error) && walk_archive(&walk, file, "", 1, error);
-    arena_release(arena, before);
+static bool walk_upload(Walk *walk, Bytes file, Error *error) {
+    ArenaMark before = arena_mark(walk->arena);
+    walk->packed = file.size;
+    bool done = walk_archive(walk, file, "", 1, error);
+    arena_release(walk->arena, before);
     return done;
+}
+
+/* Only unpacking tells how much lies in an archive's archives. That costs little beside what visitors do, so
+ * a first walk does nothing else. Damage is left for the second to meet, after the entries before it. */
+bool archive_walk(Bytes file, ArchiveVisitor *visit, void *context, Arena *arena, Error *error) {
+    if (!within_entry_limit(listed_entries(file), error))
+        return false;
+    Walk survey = {.arena = arena};
+    Error failure;
+    if (!walk_upload(&survey, file, &failure) && survey.ended) {
+        *error = failure;
+        return false;
+    }
+    return walk_upload(&(Walk){.visit = visit, .context = context, .arena = arena}, file, error);
 }

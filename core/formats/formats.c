@@ -1,3 +1,5 @@
+#include "core/formats/formats.h"
+
 #include <strings.h>
 #include <sys/mman.h>
 

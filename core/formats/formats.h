@@ -4,8 +4,7 @@
 #include "core/mesh/mesh.h"
 
 typedef struct {
-    double
-        unit; /* millimetres in one of the file's units, where its format does not say; 0: keep the numbers */
+    double unit; /* of the file in millimetres, where its format does not say; 0: keep the numbers */
     bool split;  /* also list the parts */
     bool mapped; /* the bytes are a read-only mapping, whose pages may be dropped once they are read */
 } ReadOptions;
@@ -33,3 +32,10 @@ typedef struct {
 /* `out` keeps no pointer into `file`. ERROR_NOT_A_MESH is for a file that never was a model; a broken model
  * has another code. */
 bool read_model(Bytes file, ReadOptions options, Arena *arena, Reading *out, Error *error);
+
+/* Whether a file in a folder or an archive is meant as a model, by its name or else its content. The others
+ * (pictures, texts, G-code) are to be skipped; one of these that cannot be read has failed. The first
+ * MODEL_HEAD_SIZE bytes will do. `name` may be a path, or NULL. */
+bool looks_like_model(Bytes head, const char *name);
+
+enum { MODEL_HEAD_SIZE = 1 << 16 };

@@ -31,9 +31,11 @@ Bytes step_normalised(Bytes file, Arena *arena) {
     uint8_t *copy = NEW_COPY(arena, uint8_t, size, text.at);
     bool in_string = false, in_comment = false;
     for (size_t i = 0; i < size; i++) {
-        if (!in_string && i > 0 && copy[i] == (in_comment ? '/' : '*') &&
-            copy[i - 1] == (in_comment ? '*' : '/'))
+        if (!in_string && copy[i] == (in_comment ? '*' : '/') && i + 1 < size &&
+            copy[i + 1] == (in_comment ? '/' : '*')) {
             in_comment = !in_comment;
+            i++; /* or the second byte of this mark could begin another */
+        }
         in_string ^= !in_comment && copy[i] == '\'';
         if (!in_string && copy[i] >= 'a' && copy[i] <= 'z')
             copy[i] -= 'a' - 'A';

@@ -142,6 +142,30 @@ TEST(a_zip_of_too_many_entries_is_refused_before_the_first) {
     assert_error(&error, ERROR_MESH_TOO_LARGE, "entries");
 }
 
+TEST(entries_count_over_all_levels_and_none_is_visited_past_the_limit) {
+    enum { INNER = 1000, OUTER = 50 }; /* with the inner archives themselves, 50 too many */
+    SCOPED_ARENA(arena);
+    Member *members = NEW(&arena, Member, INNER);
+    for (size_t m = 0; m < INNER; m++)
+        members[m] = (Member){"a", BYTES("")};
+    Bytes inner = archive_of("a.zip", "compression=store", members, INNER, &arena);
+    for (size_t m = 0; m < OUTER; m++)
+        members[m].content = inner;
+    g_autoptr(GString) paths = g_string_new("");
+    Error error;
+    assert_false(
+        archive_walk(archive_of("a.tar", "", members, OUTER, &arena), note_entry, paths, &arena, &error));
+    assert_error(&error, ERROR_MESH_TOO_LARGE, "entries");
+    assert_int_equal(paths->len, 0);
+}
+
+TEST(a_step_file_keeps_the_case_of_its_strings_whatever_its_comments_hold) {
+    SCOPED_ARENA(arena);
+    Bytes made = step_normalised(BYTES("a(/*/ it's */'Lid',/**/*,'Cap')b"), &arena);
+    assert_string_equal(arena_printf(&arena, "%.*s", (int)made.size, made.data),
+                        "A(/*/ IT'S */'Lid',/**/*,'Cap')B");
+}
+
 TEST(an_archive_cut_at_any_byte_is_an_error_and_no_crash) {
     static const char *const KINDS[] = {"a.zip", "a.7z", "a.tar.gz"};
     SCOPED_ARENA(arena);
@@ -182,6 +206,8 @@ RUN_TESTS(cmocka_unit_test(each_mistake_is_named), cmocka_unit_test(a_false_coun
           cmocka_unit_test(archives_of_each_kind_open_inside_one_another),
           cmocka_unit_test(archives_nest_only_to_the_limit),
           cmocka_unit_test(a_zip_of_too_many_entries_is_refused_before_the_first),
+          cmocka_unit_test(entries_count_over_all_levels_and_none_is_visited_past_the_limit),
+          cmocka_unit_test(a_step_file_keeps_the_case_of_its_strings_whatever_its_comments_hold),
           cmocka_unit_test(an_archive_cut_at_any_byte_is_an_error_and_no_crash),
           cmocka_unit_test(an_encrypted_entry_fails_alone),
           cmocka_unit_test(only_a_name_makes_a_model_of_a_buffer_of_floats))
