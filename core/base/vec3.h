@@ -48,6 +48,11 @@ static inline Vec3 vec3_max(Vec3 a, Vec3 b) {
     return vec3(a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, a.z > b.z ? a.z : b.z);
 }
 
+/* The nearest node of a grid. */
+static inline Vec3 vec3_snapped(Vec3 a, float step) {
+    return vec3(rintf(a.x / step) * step, rintf(a.y / step) * step, rintf(a.z / step) * step);
+}
+
 static inline float vec3_dot(Vec3 a, Vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

@@ -44,3 +44,8 @@ static inline Bytes bytes_head(Bytes bytes, size_t most) {
 static inline bool bytes_contain(Bytes bytes, const char *text) {
     return bytes.size && memmem(bytes.data, bytes.size, text, strlen(text));
 }
+
+/* For an attribute or a member, which is NULL where the file has none. */
+static inline bool equals(const char *text, const char *wanted) {
+    return text && strcmp(text, wanted) == 0;
+}

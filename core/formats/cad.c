@@ -10,8 +10,9 @@
 #include "core/formats/scene.h"
 #include "core/formats/text.h"
 #include "core/formats/unpack.h"
+#include "core/formats/warnings.h"
 
-enum { LOOKED_AT = 4096, MOST_WARNINGS = 8 };
+enum { LOOKED_AT = 4096, MOST_WARNINGS = 8, MILLIMETRES_A_METRE = 1000 };
 
 const char *cad_format(Bytes file) {
     enum { IGES_SECTION_COLUMN = 72 };
@@ -58,11 +59,12 @@ bool cad_read_converted(Bytes file, ReadOptions options, Arena *arena, Reading *
         text_skip_line(&text);
     }
     Bytes glb = text.at < text.end ? bytes_of(text.at + 1, text.end - text.at - 1) : bytes_of("", 0);
-    options.unit = 1000;
-    out->format = "glb";
-    if (!glb_detect(glb))
-        return scene_finish((Scene[]){scene_new(arena, error)}, options,
-                            out); /* which says why it is empty */
+    options.unit = MILLIMETRES_A_METRE;
+    out->format = "glb";    /* for now: assimp_read goes by it */
+    if (!glb_detect(glb)) { /* nothing was meshed, and an empty scene says why */
+        Scene empty = scene_new(arena, error);
+        return scene_finish(&empty, options, out);
+    }
     bool done = gltf_read(glb, options, arena, out, error);
     out->format = format;
     return done;

@@ -11,10 +11,6 @@ static bool invalid(const Gltf *gltf, const char *fault) {
     return FAIL(gltf->error, ERROR_MESH_INVALID, "%s", fault);
 }
 
-static bool equals(const char *text, const char *wanted) {
-    return text && strcmp(text, wanted) == 0;
-}
-
 static uint8_t *take_room(Gltf *gltf, uint64_t size) {
     gltf->unpacked += size;
     return within_expansion(gltf->file_size, gltf->unpacked, gltf->error) ? NEW(gltf->arena, uint8_t, size)

@@ -24,6 +24,7 @@ core_sources += files(
   'threemf_mesh.c',
   'threemf_slicers.c',
   'unpack.c',
+  'warnings.c',
   'xml.c',
 )
 core_deps += [dependency('expat'), dependency('libarchive'), dependency('libdeflate'), dependency('libzip')]

@@ -1,8 +1,7 @@
 #include "core/formats/scene.h"
 
-#include <string.h>
-
 #include "core/formats/limits.h"
+#include "core/formats/warnings.h"
 
 /* What a node flattens to, and how it is used. */
 typedef struct {
@@ -171,28 +170,6 @@ static bool list_parts(Scene *scene, const Tally *tallies, double unit, Reading 
             *APPEND(scene->arena, out->parts, out->part_count) = part;
     }
     return true;
-}
-
-void reading_warn(Reading *reading, const char *warning, Arena *arena) {
-    reading->warning = reading->warning ? arena_printf(arena, "%s; %s", reading->warning, warning) : warning;
-}
-
-void reading_add_missing(Reading *reading, const char *name, Arena *arena) {
-    if (reading->missing_count < MOST_PARTS)
-        *APPEND(arena, reading->missing, reading->missing_count) =
-            arena_printf(arena, "%.*s", MOST_PATH_BYTES, name);
-}
-
-void reading_warn_of_missing(Reading *reading, Arena *arena) {
-    enum { MOST_NAMED = 3 };
-    if (!reading->missing_count)
-        return;
-    const char *text = "parts that live in other files are missing:";
-    for (uint32_t m = 0; m < reading->missing_count && m < MOST_NAMED; m++)
-        text = arena_printf(arena, "%s%s %.80s", text, m ? "," : "", reading->missing[m]);
-    if (reading->missing_count > MOST_NAMED)
-        text = arena_printf(arena, "%s and %u more", text, reading->missing_count - MOST_NAMED);
-    reading_warn(reading, text, arena);
 }
 
 bool scene_finish(Scene *scene, ReadOptions options, Reading *out) {

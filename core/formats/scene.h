@@ -58,10 +58,3 @@ bool scene_check(const Scene *scene);
 
 /* Checks, and fills in the model, the parts and the missing ones. This uses the scene up. */
 bool scene_finish(Scene *scene, ReadOptions options, Reading *out);
-
-/* Adds a sentence to the reading's warning. */
-void reading_warn(Reading *reading, const char *warning, Arena *arena);
-
-/* Notes a part that lives in another file. `reading_warn_of_missing` then adds one warning for all. */
-void reading_add_missing(Reading *reading, const char *name, Arena *arena);
-void reading_warn_of_missing(Reading *reading, Arena *arena);

@@ -64,15 +64,11 @@ bool find_centre(const Bounds *bounds, double unit, double centre[3], Error *err
 /* Faces that the clean-up dropped may have drawn the centre away from those that it kept. */
 static void recentre(Model *model) {
     Mesh *mesh = &model->mesh;
-    Vec3 low = mesh->points[0], high = low;
-    for (uint32_t p = 1; p < mesh->point_count; p++) {
-        low = vec3_min(low, mesh->points[p]);
-        high = vec3_max(high, mesh->points[p]);
-    }
+    Span span = mesh_span(mesh);
     for (int i = 0; i < 3; i++) {
         /* Only where the points are within a factor of two of the middle, so that the move is exact. */
-        float middle = (low.at[i] + high.at[i]) / 2;
-        if (fabsf(middle) <= high.at[i] - low.at[i])
+        float middle = (span.low.at[i] + span.high.at[i]) / 2;
+        if (fabsf(middle) <= span.high.at[i] - span.low.at[i])
             continue;
         model->origin[i] += middle;
         for (uint32_t p = 0; p < mesh->point_count; p++)

@@ -1,5 +1,6 @@
 /* Binary STL: 80 bytes of anything, a count, and 50 bytes a triangle. It has no mark of its own, and its
  * header may even start with "solid". The corners go from the file straight into the welder. */
+#include "core/base/quad.h"
 #include "core/formats/readers.h"
 #include "core/formats/text.h"
 
@@ -47,15 +48,6 @@ bool stl_detect_damaged(Bytes file) {
     return file.size >= HEADER_SIZE && holds_triangles(file, 0);
 }
 
-/* Vector code finds the bounds of four floats at a time. The first belongs to the field before, and is
- * ignored. */
-typedef float Quad __attribute__((vector_size(16)));
-typedef int32_t QuadMask __attribute__((vector_size(16)));
-
-static Quad quad_select(QuadMask mask, Quad yes, Quad no) {
-    return (Quad)((mask & (QuadMask)yes) | (~mask & (QuadMask)no));
-}
-
 static bool bound_triangles(Bytes file, uint32_t count, Bounds *out, Error *error) {
     Quad low = (Quad){0} + INFINITY, high = -low;
     for (size_t t = 0; t < count; t++) {
@@ -66,11 +58,8 @@ static bool bound_triangles(Bytes file, uint32_t count, Bounds *out, Error *erro
         if (zero[1] + zero[2] + zero[3] != 0)
             return FAIL(error, ERROR_MESH_INVALID,
                         "triangle %zu has a coordinate that is not a finite number (NaN or infinity)", t + 1);
-        Quad least = quad_select(a < b, a, b), most = quad_select(a > b, a, b);
-        least = quad_select(least < c, least, c);
-        most = quad_select(most > c, most, c);
-        low = quad_select(low < least, low, least);
-        high = quad_select(high > most, high, most);
+        low = quad_min(low, quad_min(quad_min(a, b), c));
+        high = quad_max(high, quad_max(quad_max(a, b), c));
     }
     *out = (Bounds){{low[1], low[2], low[3]}, {high[1], high[2], high[3]}};
     return true;

@@ -59,8 +59,11 @@ static inline bool text_word_ends(const Text *text, const uint8_t *at) {
 /* Passes the word at the cursor. */
 static inline Bytes text_word(Text *text) {
     const uint8_t *start = text->at, *at = start;
-    while (at<text->end && * at> ' ' && !(at > start && *at == 0xc2 && text->end - at > 1 && at[1] == 0xa0))
-        at++;
+    for (; at < text->end; at++) {
+        bool no_break_space = *at == 0xc2 && text->end - at > 1 && at[1] == 0xa0;
+        if (*at <= ' ' || (no_break_space && at > start))
+            break;
+    }
     text->at = at;
     return bytes_of(start, at - start);
 }

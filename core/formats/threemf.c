@@ -97,7 +97,7 @@ static bool read_object(Reading3mf *reading, const XmlElement *element, Error *e
         return FAIL(error, ERROR_MESH_INVALID, "two objects have the id %u", (uint32_t)object->key);
     const char *name = xml_attribute(element, "name"), *type = xml_attribute(element, "type");
     object->is_defined = true;
-    object->is_aid = type && strcmp(type, "other") == 0;
+    object->is_aid = equals(type, "other");
     reading->object_depth = element->depth;
     if (name)
         reading->model.scene.nodes[object->node].name = arena_printf(reading->model.scene.arena, "%s", name);

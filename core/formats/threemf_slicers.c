@@ -4,7 +4,7 @@
  * components. */
 #include "core/formats/threemf.h"
 
-#include "core/base/table.h"
+#include "core/formats/binary.h"
 
 typedef struct {
     ThreeMf *model;
@@ -16,10 +16,6 @@ typedef struct {
 } Settings;
 
 enum { OBJECT_DEPTH = 1 };
-
-static bool equals(const char *text, const char *wanted) {
-    return text && strcmp(text, wanted) == 0;
-}
 
 static void enter_volume(Settings *settings, const XmlElement *element) {
     uint32_t first, last;

@@ -163,12 +163,8 @@ Vec3 mesh_extent(const Mesh *mesh, const Moments *moments, Arena *arena) {
     double longest = (sum - cost(&exact[LONGEST], LONGEST)) / BIAS;
     double shortest = (cost(&exact[SHORTEST], SHORTEST) - sum) / BIAS;
     Vec3 sides = vec3(longest, sum - longest - shortest, shortest);
-    for (int i = 0; i < 3;
-         i++) /* what is left of a flat mesh's thickness is rounding, and depends on the pose */
+    /* What is left of a flat mesh's thickness is rounding, and depends on the pose. */
+    for (int i = 0; i < 3; i++)
         sides.at[i] = sides.at[i] > NOISE * longest ? sides.at[i] : 0;
     return sorted(sides);
-}
-
-Vec3 mesh_size(const Mesh *mesh) {
-    return mesh_box_sides(mesh, &(Mat3){{vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)}});
 }

@@ -10,9 +10,6 @@
 /* Longest first. */
 Vec3 mesh_extent(const Mesh *mesh, const Moments *moments, Arena *arena);
 
-/* The sides of the box along the mesh's own axes. */
-Vec3 mesh_size(const Mesh *mesh);
-
 /* The sides of the box along the rows of `axes`, about points given as three arrays of `count` coordinates
  * each, one after the other. The count is a multiple of MOST_LANES. */
 SIMD_DECLARE(Vec3, box_sides, const float *coordinates, uint32_t count, const Mat3 *axes);

@@ -6,6 +6,7 @@
  * not matter. Rounding errors mostly cancel, and a face that moves changes its sums in proportion. */
 #pragma once
 
+#include "core/base/simd.h"
 #include "core/mesh/mesh.h"
 
 enum { FINGERPRINT_SUMS = 1024 };
@@ -21,3 +22,6 @@ Fingerprint *fingerprint_of(const Mesh *mesh, Arena *arena);
 /* False where a point has moved by more than about 0.02% of the diagonal, and also where a format has
  * rounded a very large mesh too coarsely to tell. */
 bool fingerprints_agree(const Fingerprint *a, const Fingerprint *b);
+
+/* Adds every face to the FINGERPRINT_SUMS sums. */
+SIMD_DECLARE(void, fingerprint_spread, const Mesh *mesh, double cells_a_unit, double *sums);

@@ -30,8 +30,7 @@ typedef struct {
     Site corners[MOST_CORNERS];
     Facet facets[MOST_FACETS];
     uint32_t corner_count, facet_count;
-    uint16_t seen_at[MOST_CORNERS]
-                    [MOST_CORNERS]; /* for each directed edge, the last corner that saw its facet */
+    uint16_t seen_at[MOST_CORNERS][MOST_CORNERS]; /* the last corner that saw a directed edge's facet */
 } Hull;
 
 static Mat3 whitening(const Moments *moments) {

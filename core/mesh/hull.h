@@ -2,9 +2,9 @@
  *
  * Departures from the paper:
  * 1. It always adds the farthest point of all, and stops at HULL_MOST_CORNERS, so its time is bounded and
- * what it leaves out is shallow.
+ *    what it leaves out is shallow.
  * 2. It works on whole numbers, in the frame where the mesh spreads equally every way. So its tests are
- * exact, and a thin plate is served as well as a ball.
+ *    exact, and a thin plate is served as well as a ball.
  * 3. It starts from a speck at the centroid, so a flat mesh is no special case. */
 #pragma once
 

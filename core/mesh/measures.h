@@ -13,7 +13,7 @@ typedef struct {
 
 Measures mesh_measure(const Mesh *mesh, Arena *arena);
 
-/* Leaves `extent` zero, which costs more than all the rest. */
+/* Leaves `extent` zero: on a small mesh, it costs more than all the rest. */
 Measures mesh_measure_quickly(const Mesh *mesh, Arena *arena);
 
 /* Whether they could be of one mesh, moved or mirrored, and if it is closed, scaled. */

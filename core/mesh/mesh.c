@@ -1,5 +1,21 @@
 #include "core/mesh/mesh.h"
 
+#include "core/base/quad.h"
+
+Span mesh_span(const Mesh *mesh) {
+    Quad low = (Quad){0} + INFINITY, high = -low;
+    for (const Vec3 *p = mesh->points; p < mesh->points + mesh->point_count; p++) {
+        low = quad_min(low, quad_of(*p));
+        high = quad_max(high, quad_of(*p));
+    }
+    return (Span){quad_vec3(low), quad_vec3(high)};
+}
+
+Vec3 mesh_size(const Mesh *mesh) {
+    Span span = mesh_span(mesh);
+    return vec3_sub(span.high, span.low);
+}
+
 double mesh_area(const Mesh *mesh) {
     double area = 0;
     for (uint32_t f = 0; f < mesh->face_count; f++)
@@ -45,4 +61,24 @@ Mesh mesh_subset(const Mesh *mesh, const uint32_t *face_labels, uint32_t wanted,
     part.points = arena_resize(arena, part.points, part.point_count, sizeof(Vec3));
     part.faces = arena_resize(arena, part.faces, part.face_count, sizeof(Face));
     return part;
+}
+
+Face *mesh_renumbered_faces(const Mesh *mesh, const uint32_t *number, uint32_t *count, Arena *arena) {
+    enum { RUN = 1 << 16 }; /* most faces go, so room is made as they come */
+    Face *faces = NULL;
+    uint32_t kept = 0, room = 0;
+    for (const Face *face = mesh->faces; face < mesh->faces + mesh->face_count; face++) {
+        if (kept == room)
+            faces = arena_resize(arena, faces, room += room / 2 + RUN, sizeof(Face));
+        uint32_t a = number[face->corner[0]], b = number[face->corner[1]], c = number[face->corner[2]];
+        faces[kept] = (Face){{a, b, c}};
+        kept += (a != b) & (b != c) & (c != a);
+    }
+    *count = kept;
+    return faces;
+}
+
+void mesh_free(Mesh *mesh, Arena *arena) {
+    arena_free(arena, mesh->points);
+    arena_free(arena, mesh->faces);
 }

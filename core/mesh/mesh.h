@@ -48,6 +48,16 @@ static inline double mesh_face_area(const Mesh *mesh, uint32_t face) {
     return sqrt((double)n.x * n.x + (double)n.y * n.y + (double)n.z * n.z) / 2;
 }
 
+/* A box along the axes. */
+typedef struct {
+    Vec3 low, high;
+} Span;
+
+Span mesh_span(const Mesh *mesh);
+
+/* The sides of that box. */
+Vec3 mesh_size(const Mesh *mesh);
+
 double mesh_area(const Mesh *mesh);
 
 /* For each point, a third of the area of its faces. */
@@ -58,3 +68,9 @@ Mesh mesh_transformed(const Mesh *mesh, Vec3 centre, const Mat3 *linear, Arena *
 
 /* The faces whose label is `wanted`, with only the points that they use. */
 Mesh mesh_subset(const Mesh *mesh, const uint32_t *face_labels, uint32_t wanted, Arena *arena);
+
+/* The faces with each corner p as `number[p]`, but for those that are left with a corner twice. */
+Face *mesh_renumbered_faces(const Mesh *mesh, const uint32_t *number, uint32_t *count, Arena *arena);
+
+/* Gives both arrays back early. */
+void mesh_free(Mesh *mesh, Arena *arena);

@@ -1,5 +1,6 @@
 core_sources += files(
   'clean.c',
+  'coarsen.c',
   'components.c',
   'edges.c',
   'eigenpairs.c',
@@ -11,15 +12,14 @@ core_sources += files(
   'mesh.c',
   'moments.c',
   'pack.c',
+  'patches.c',
   'refine.c',
   'remesh.c',
+  'render.c',
   'sample.c',
   'surface.c',
   'working.c',
 )
 core_deps += [dependency('arpack', include_type: 'system'), cc.find_library('cholmod')]
 core_deps += [cc.find_library('meshoptimizer'), dependency('libzstd')]
-kernel_sources += files('extent_kernel.c')
-kernel_sources += files('surface_kernel.c')
-core_sources += files('render.c')
-kernel_sources += files('render_kernel.c')
+kernel_sources += files('extent_kernel.c', 'fingerprint_kernel.c', 'render_kernel.c', 'surface_kernel.c')

@@ -2,6 +2,8 @@
 
 #include <lapacke.h>
 
+#include "core/base/quad.h"
+
 Moments mesh_moments(const Mesh *mesh) {
     /* Over a triangle, the mean of p pᵀ is (a aᵀ + b bᵀ + c cᵀ + s sᵀ) / 12, where s = a + b + c. */
     double area = 0, first[3] = {0}, second[3][3] = {0};
@@ -58,13 +60,15 @@ Vec3 mesh_third_moments(const Mesh *mesh) {
 }
 
 Vec3 mesh_box_sides(const Mesh *mesh, const Mat3 *axes) {
-    Vec3 low = mat3_apply(axes, mesh->points[0]), high = low;
-    for (uint32_t p = 1; p < mesh->point_count; p++) {
-        Vec3 turned = mat3_apply(axes, mesh->points[p]);
-        low = vec3_min(low, turned);
-        high = vec3_max(high, turned);
+    Quad columns[3], low = (Quad){0} + INFINITY, high = -low;
+    for (int i = 0; i < 3; i++)
+        columns[i] = (Quad){axes->rows[0].at[i], axes->rows[1].at[i], axes->rows[2].at[i]};
+    for (const Vec3 *p = mesh->points; p < mesh->points + mesh->point_count; p++) {
+        Quad turned = columns[0] * p->x + columns[1] * p->y + columns[2] * p->z;
+        low = quad_min(low, turned);
+        high = quad_max(high, turned);
     }
-    return vec3_sub(high, low);
+    return quad_vec3(high - low);
 }
 
 Mesh mesh_posed(const Mesh *mesh, const Moments *moments, float scale, Arena *arena) {

@@ -1,6 +1,6 @@
 #include "core/mesh/render.h"
 
-Scene scene_of(const Mesh *mesh, Arena *arena) {
+Drawable drawable_of(const Mesh *mesh, Arena *arena) {
     uint32_t pack_count = (mesh->face_count + MOST_LANES - 1) / MOST_LANES;
     FacePack *packs = NEW(arena, FacePack, pack_count); /* the padding has no area, so it is never drawn */
     for (uint32_t f = 0; f < mesh->face_count; f++)
@@ -8,7 +8,7 @@ Scene scene_of(const Mesh *mesh, Arena *arena) {
             for (int axis = 0; axis < 3; axis++)
                 packs[f / MOST_LANES].at[corner][axis][f % MOST_LANES] =
                     mesh_corner(mesh, f, corner).at[axis];
-    return (Scene){packs, pack_count};
+    return (Drawable){packs, pack_count};
 }
 
 DepthImages depth_images_new(uint32_t size, Arena *arena) {

@@ -12,10 +12,10 @@ typedef struct {
 typedef struct {
     const FacePack *packs;
     uint32_t pack_count;
-} Scene;
+} Drawable;
 
 /* The pictures show the unit ball: `mesh_posed` with a scale of 1 / radius fits a mesh into it. */
-Scene scene_of(const Mesh *mesh, Arena *arena);
+Drawable drawable_of(const Mesh *mesh, Arena *arena);
 
 /* Two square images, row after row. The pixel in column i and row j shows the line through
  * x = (2i + 1) / size − 1, y = (2j + 1) / size − 1, and is 0 in both where that misses the mesh. */
@@ -27,5 +27,5 @@ typedef struct {
 
 DepthImages depth_images_new(uint32_t size, Arena *arena);
 
-/* Draws the scene, with each point p at `view` p, in place of what the images held. */
-SIMD_DECLARE(void, render_depth, const Scene *scene, const Mat3 *view, DepthImages *images);
+/* Draws the faces, with each point p at `view` p, in place of what the images held. */
+SIMD_DECLARE(void, render_depth, const Drawable *drawable, const Mat3 *view, DepthImages *images);

@@ -115,11 +115,11 @@ static inline void draw(const Triangles *t, int lane, DepthImages images) {
     }
 }
 
-void SIMD(render_depth)(const Scene *scene, const Mat3 *view, DepthImages *images) {
+void SIMD(render_depth)(const Drawable *drawable, const Mat3 *view, DepthImages *images) {
     memset(images->front, 0, sizeof(float) * images->size * images->size);
     memset(images->back, 0, sizeof(float) * images->size * images->size);
     float size = images->size, half = size / 2;
-    for (const FacePack *pack = scene->packs; pack < scene->packs + scene->pack_count; pack++)
+    for (const FacePack *pack = drawable->packs; pack < drawable->packs + drawable->pack_count; pack++)
         for (int first = 0; first < MOST_LANES; first += LANES) {
             Triangles triangles;
             uint32_t bits =

@@ -22,15 +22,11 @@ static json_t *triple(Vec3 v) {
 }
 
 static json_t *accessors_of(const Mesh *mesh) {
-    Vec3 low = mesh->points[0], high = low;
-    for (uint32_t p = 0; p < mesh->point_count; p++) {
-        low = vec3_min(low, mesh->points[p]);
-        high = vec3_max(high, mesh->points[p]);
-    }
+    Span span = mesh_span(mesh);
     return json_pack("[{si si si ss so so} {si si si ss}]", "bufferView", 0, "componentType", GL_FLOAT,
-                     "count", mesh->point_count, "type", "VEC3", "min", triple(low), "max", triple(high),
-                     "bufferView", 1, "componentType", GL_UNSIGNED_SHORT, "count", 3 * mesh->face_count,
-                     "type", "SCALAR");
+                     "count", mesh->point_count, "type", "VEC3", "min", triple(span.low), "max",
+                     triple(span.high), "bufferView", 1, "componentType", GL_UNSIGNED_SHORT, "count",
+                     3 * mesh->face_count, "type", "SCALAR");
 }
 
 /* Without normals, viewers shade each face flat. Both sides are drawn, since winding is often wrong. */

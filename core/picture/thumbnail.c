@@ -82,9 +82,9 @@ Bytes thumbnail_png(const Mesh *mesh, Viewpoint viewpoint, uint32_t size, Arena 
     /* The shape takes the middle of the range of depths, so that the background lies well behind it. */
     float across = 1 - 2 * RELIEF_MARGIN, along = 0.5f / fmaxf(half_depth, 1);
     Mat3 view = {{vec3(across, 0, 0), vec3(0, across, 0), vec3(0, 0, along)}};
-    Scene scene = scene_of(&framed, arena);
+    Drawable drawable = drawable_of(&framed, arena);
     DepthImages images = depth_images_new(2 * size, arena);
-    SIMD(render_depth)(&scene, &view, &images);
+    SIMD(render_depth)(&drawable, &view, &images);
 
     float *tones = NEW(arena, float, SAMPLES *size *size);
     SIMD(shade)(&(Relief){images.front, images.size, images.size * across / along}, tones);

@@ -9,31 +9,14 @@
 
 enum { Y = 1, Z = 2, TRIAL_SIZE = 96 };
 
-typedef struct {
-    Vec3 low, high;
-} Span;
-
-static const Span NO_SPAN = {{{INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY}}};
-
-static Span span_with(Span span, Vec3 point) {
-    return (Span){vec3_min(span.low, point), vec3_max(span.high, point)};
-}
-
-static Span span_of(const Mesh *mesh) {
-    Span span = NO_SPAN;
-    for (uint32_t p = 0; p < mesh->point_count; p++)
-        span = span_with(span, mesh->points[p]);
-    return span;
-}
-
 /* How firmly the shape stands with `axis` up: the box about its lowest points, as a share of its plan. */
 static float footing(const Mesh *mesh, Span whole, int axis) {
     const float sole = 0.02f; /* of the height */
     Vec3 sides = vec3_sub(whole.high, whole.low);
-    Span feet = NO_SPAN;
+    Span feet = {whole.high, whole.low}; /* inside out, and so empty */
     for (uint32_t p = 0; p < mesh->point_count; p++)
         if (mesh->points[p].at[axis] <= whole.low.at[axis] + sole * sides.at[axis])
-            feet = span_with(feet, mesh->points[p]);
+            feet = (Span){vec3_min(feet.low, mesh->points[p]), vec3_max(feet.high, mesh->points[p])};
     float share = 1;
     for (int i = 0; i < 3; i++)
         if (i != axis)
@@ -44,7 +27,7 @@ static float footing(const Mesh *mesh, Span whole, int axis) {
 /* Things are rarely alike at top and bottom, and mostly alike at left and right. Failing that, they stand. */
 static int guessed_up(const Mesh *mesh, const Moments *moments) {
     const float balanced = 0.004f, firmer = 2, least_footing = 0.05f;
-    Span whole = span_of(mesh);
+    Span whole = mesh_span(mesh);
     bool leans[3];
     for (int i = Y; i <= Z; i++)
         leans[i] = fabsf(moments->centroid.at[i] - (whole.low.at[i] + whole.high.at[i]) / 2) >
@@ -95,14 +78,14 @@ Viewpoint viewpoint_for(const Mesh *mesh, const char *format, Arena *arena) {
     float scale = 1 / moments.radius, most = -1;
     Mat3 shrink = {{vec3(scale, 0, 0), vec3(0, scale, 0), vec3(0, 0, scale)}};
     Mesh in_ball = mesh_transformed(mesh, moments.centroid, &shrink, arena);
-    Scene scene = scene_of(&in_ball, arena);
+    Drawable drawable = drawable_of(&in_ball, arena);
     DepthImages images = depth_images_new(TRIAL_SIZE, arena);
     Viewpoint best = {0};
     for (size_t e = 0; e < COUNT_OF(ELEVATIONS); e++)
         for (size_t a = 0; a < COUNT_OF(AZIMUTHS); a++) {
             Viewpoint trial = viewpoint_at(up, AZIMUTHS[a].degrees, ELEVATIONS[e].degrees);
             Mat3 axes = viewpoint_axes(trial);
-            SIMD(render_depth)(&scene, &axes, &images);
+            SIMD(render_depth)(&drawable, &axes, &images);
             float worth = AZIMUTHS[a].favour * ELEVATIONS[e].favour * worth_of(images.front);
             if (worth > most) {
                 most = worth;
@@ -121,7 +104,7 @@ Mat3 viewpoint_axes(Viewpoint viewpoint) {
 Mesh mesh_framed(const Mesh *mesh, const Mat3 *axes, float *half_depth, Arena *arena) {
     const float least_width = 1e-3f; /* of the depth: for a needle that points at the viewer */
     Mesh framed = mesh_transformed(mesh, vec3(0, 0, 0), axes, arena);
-    Span span = span_of(&framed);
+    Span span = mesh_span(&framed);
     Vec3 centre = vec3_scale(vec3_add(span.low, span.high), 0.5f), half = vec3_sub(span.high, centre);
     float scale = 1 / fmaxf(fmaxf(half.x, half.y), least_width * half.z);
     for (uint32_t p = 0; p < framed.point_count; p++)

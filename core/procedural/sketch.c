@@ -63,14 +63,10 @@ static int by_place_then_number(const void *left, const void *right) {
 /* Not the readers' clean-up, which may change without the built-in vocabularies being learnt again. */
 Mesh sketch_finish(Sketch *sketch) {
     Mesh *mesh = &sketch->mesh;
-    Vec3 low = mesh->points[0], high = low;
-    for (uint32_t p = 0; p < mesh->point_count; p++) {
-        low = vec3_min(low, mesh->points[p]);
-        high = vec3_max(high, mesh->points[p]);
-    }
+    Span span = mesh_span(mesh);
     Numbered *sorted = NEW_UNSET(sketch->arena, Numbered, mesh->point_count);
     for (uint32_t p = 0; p < mesh->point_count; p++) {
-        mesh->points[p] = vec3_along(mesh->points[p], vec3_add(low, high), -0.5f);
+        mesh->points[p] = vec3_along(mesh->points[p], vec3_add(span.low, span.high), -0.5f);
         sorted[p] = (Numbered){mesh->points[p], p};
     }
     qsort(sorted, mesh->point_count, sizeof *sorted, by_place_then_number);

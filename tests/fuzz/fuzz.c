@@ -5,6 +5,7 @@
 #include "core/formats/cad.h"
 #include "core/formats/readers.h"
 #include "core/mesh/measures.h"
+#include "core/mesh/patches.h"
 #include "core/mesh/working.h"
 #include "tests/unit/archives.h"
 
@@ -101,7 +102,8 @@ FUZZ(any) {
                          : read_with(read_model, input, arena, &(Reading){0}, error);
 }
 
-/* What follows reading: any clean mesh has finite measures, and comes back from disk as it went. */
+/* What follows reading: any clean mesh has finite measures, comes back from disk as it went, and is
+ * still clean with its patches merged. */
 FUZZ(mesh) {
     Reading reading;
     Model model;
@@ -116,6 +118,7 @@ FUZZ(mesh) {
     require(model_unpack(model_pack(&reading.model, arena), arena, &model, error));
     require(memcmp((void *)model.mesh.points, (void *)mesh->points, mesh->point_count * sizeof(Vec3)) == 0);
     require(memcmp(model.mesh.faces, mesh->faces, mesh->face_count * sizeof(Face)) == 0);
+    check_model(&(Model){.mesh = mesh_patches_merged(mesh, 1 + mesh->face_count / 4, arena)});
     return true;
 }
 

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "core/mesh/clean.h"
+#include "core/mesh/components.h"
+#include "core/mesh/fingerprint.h"
 #include "core/mesh/measures.h"
 #include "core/mesh/working.h"
 #include "tests/unit/fixtures.h"
@@ -118,6 +120,68 @@ TEST(a_fine_sphere_is_simplified_within_its_stated_error_and_packs_small) {
     assert_in_range(assert_comes_back(&working, &arena), 1, 450000);
 }
 
+static void add_sphere(Mesh *mesh, int splits, Vec3 centre, float radius, Arena *arena) {
+    Mesh sphere = fixture_sphere(splits, arena);
+    for (uint32_t f = 0; f < sphere.face_count; f++) {
+        const uint32_t *c = sphere.faces[f].corner, first = mesh->point_count;
+        *APPEND(arena, mesh->faces, mesh->face_count) = (Face){{first + c[0], first + c[1], first + c[2]}};
+    }
+    for (uint32_t p = 0; p < sphere.point_count; p++)
+        *APPEND(arena, mesh->points, mesh->point_count) = vec3_along(centre, sphere.points[p], radius);
+}
+
+TEST(a_large_mesh_keeps_both_sides_of_a_thin_wall_and_its_small_pieces) {
+    enum { CRUMBS = 20 };
+    const float inside = 0.997f;
+    SCOPED_ARENA(arena);
+    Mesh mesh = {0};
+    add_sphere(&mesh, 8, vec3(0, 0, 0), 1, &arena);
+    add_sphere(&mesh, 7, vec3(0, 0, 0), -inside, &arena); /* turned inside out, as a cavity is */
+    for (int c = 0; c < CRUMBS; c++)
+        add_sphere(&mesh, 2, vec3_scale(vec3_on_sphere(c, CRUMBS), 0.5f), 0.002f, &arena);
+    Model working = working_model(&(Model){.mesh = mesh}, &arena);
+    assert_in_range(working.mesh.face_count, 0.8 * WORKING_FACE_LIMIT, WORKING_FACE_LIMIT);
+    assert_int_equal(mesh_components(&working.mesh, &arena).count, 2 + CRUMBS);
+    assert_true(working.error < (1 - inside) / 2);
+    Measures measures = mesh_measure_quickly(&working.mesh, &arena);
+    assert_near(measures.area / (4 * M_PI * (1 + inside * inside)), 1, 0.002);
+    assert_near(measures.volume / (4 * M_PI / 3 * (1 - pow(inside, 3))), 1, 0.1);
+}
+
+TEST(the_rim_of_an_open_sheet_stays_where_it_is_at_any_scale) {
+    enum { SIDE = 330 };
+    const float sizes[] = {1e-11f, 1, 1e9f};
+    for (size_t s = 0; s < COUNT_OF(sizes); s++) {
+        SCOPED_ARENA(arena);
+        Mesh sheet = {0};
+        for (uint32_t y = 0; y < SIDE; y++)
+            for (uint32_t x = 0; x < SIDE; x++) {
+                uint32_t p = sheet.point_count;
+                *APPEND(&arena, sheet.points, sheet.point_count) =
+                    vec3_scale(vec3(x, y, 0), sizes[s] / (SIDE - 1));
+                if (x && y) {
+                    *APPEND(&arena, sheet.faces, sheet.face_count) = (Face){{p, p - 1, p - SIDE - 1}};
+                    *APPEND(&arena, sheet.faces, sheet.face_count) = (Face){{p, p - SIDE - 1, p - SIDE}};
+                }
+            }
+        Model working = working_model(&(Model){.mesh = sheet}, &arena);
+        assert_in_range(working.mesh.face_count, 2, WORKING_FACE_LIMIT);
+        assert_near(mesh_area(&working.mesh) / sizes[s] / sizes[s], 1, 1e-3);
+        assert_true(working.error < 1e-4 * sizes[s]);
+    }
+}
+
+/* They are stored, so this value must never change. */
+TEST(a_fingerprint_is_the_same_at_every_level_and_for_ever) {
+    SCOPED_ARENA(arena);
+    Mesh box = fixture_box(vec3(1, 2, 3), &arena);
+    const Fingerprint *fingerprint = fingerprint_of(&box, &arena);
+    double moment = 0;
+    for (int s = 0; s < FINGERPRINT_SUMS; s++)
+        moment += (double)s * fingerprint->sums[s];
+    assert_near(moment, -36.4860, 1e-3);
+}
+
 /* Loose triangles of a given size, anywhere in a unit cube. */
 static Mesh scatter(uint32_t count, float size, Arena *arena) {
     Mesh mesh = {NEW(arena, Vec3, 3 * count), NEW(arena, Face, count), 3 * count, count};
@@ -155,4 +219,7 @@ RUN_TESTS(cmocka_unit_test(the_extent_of_a_block_is_its_sides),
           cmocka_unit_test(a_t_junction_is_no_hole),
           cmocka_unit_test(a_small_mesh_is_kept_exactly_and_damage_to_it_is_found),
           cmocka_unit_test(a_fine_sphere_is_simplified_within_its_stated_error_and_packs_small),
+          cmocka_unit_test(a_large_mesh_keeps_both_sides_of_a_thin_wall_and_its_small_pieces),
+          cmocka_unit_test(the_rim_of_an_open_sheet_stays_where_it_is_at_any_scale),
+          cmocka_unit_test(a_fingerprint_is_the_same_at_every_level_and_for_ever),
           cmocka_unit_test(soups_fans_and_stacks_reach_the_limit_too))

@@ -5,9 +5,9 @@
 static const Mat3 FROM_ABOVE = {{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}};
 
 static DepthImages drawn(const Mesh *mesh, Mat3 view, uint32_t size, Arena *arena) {
-    Scene scene = scene_of(mesh, arena);
+    Drawable drawable = drawable_of(mesh, arena);
     DepthImages images = depth_images_new(size, arena);
-    SIMD(render_depth)(&scene, &view, &images);
+    SIMD(render_depth)(&drawable, &view, &images);
     return images;
 }
 

@@ -58,7 +58,7 @@ typedef struct {
 
 struct Studio {
     Shot shots[SHOT_COUNT];
-    Scene scene;
+    Drawable scene;
 };
 
 struct Camera {
@@ -148,7 +148,7 @@ Studio *studio_of(const Mesh *mesh, Arena *arena) {
     Upright upright = upright_of(mesh, arena);
     Studio *studio = NEW(arena, Studio, 1);
     plan_shots(&upright, studio->shots);
-    studio->scene = scene_of(&upright.mesh, arena);
+    studio->scene = drawable_of(&upright.mesh, arena);
     return studio;
 }
 
