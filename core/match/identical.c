@@ -1,31 +1,20 @@
 #include "core/match/identical.h"
 
-#include <stdlib.h>
-
+#include "core/base/sort.h"
 #include "core/match/guesses.h"
 #include "core/mesh/fingerprint.h"
 
 static const float ROUNDING = 1e-5f; /* of the size: six digits are written, and both files are rounded */
 enum { MOST_STEPS = 4096 };          /* from a face's rank in one mesh to its twin's in the other */
 
-/* A face, by its height along a direction that no design is square to. */
-typedef struct {
-    float height;
-    uint32_t face;
-} Ranked;
-
-static int lower_first(const void *left, const void *right) {
-    const Ranked *a = left, *b = right;
-    return (a->height > b->height) - (a->height < b->height);
-}
-
-static Ranked *rank_faces(const Mesh *mesh, Arena *arena) {
+/* The faces by their height along a direction that no design is square to. No point is farther than `size`
+ * away. */
+static const uint32_t *rank_faces(const Mesh *mesh, float size, Arena *arena) {
     const Vec3 up = vec3(0.3171f, 0.5669f, 0.7603f);
-    Ranked *ranked = NEW_UNSET(arena, Ranked, mesh->face_count);
+    uint32_t *heights = NEW_UNSET(arena, uint32_t, mesh->face_count);
     for (uint32_t f = 0; f < mesh->face_count; f++)
-        ranked[f] = (Ranked){vec3_dot(mesh_face_centre(mesh, f), up), f};
-    qsort(ranked, mesh->face_count, sizeof *ranked, lower_first);
-    return ranked;
+        heights[f] = key_of_float(fabsf(size + vec3_dot(mesh_face_centre(mesh, f), up)));
+    return order_by_keys(heights, mesh->face_count, arena);
 }
 
 static bool same_corners(const Mesh *a, uint32_t one, const Mesh *b, uint32_t other, Vec3 shift,
@@ -74,14 +63,14 @@ bool same_triangles(const Model *a, const Model *b, Arena *arena) {
         return same_fingerprints(a, b, arena);
 
     ArenaMark mark = arena_mark(arena);
-    Ranked *ours = rank_faces(&a->mesh, arena), *theirs = rank_faces(&b->mesh, arena);
+    const uint32_t *ours = rank_faces(&a->mesh, size, arena), *theirs = rank_faces(&b->mesh, size, arena);
     bool *taken = NEW(arena, bool, count), found = true;
     for (uint32_t i = 0; i < count && found; i++) {
         found = false;
         for (uint32_t step = 0; step < 2 * MOST_STEPS && !found; step++) {
             uint32_t j = step % 2 ? i + step / 2 + 1 : i - step / 2;
             if (j < count && !taken[j] &&
-                same_corners(&a->mesh, ours[i].face, &b->mesh, theirs[j].face, shift, tolerance))
+                same_corners(&a->mesh, ours[i], &b->mesh, theirs[j], shift, tolerance))
                 found = taken[j] = true;
         }
     }

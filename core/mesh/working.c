@@ -11,6 +11,7 @@
 #include <meshoptimizer.h>
 #include <string.h>
 
+#include "core/base/share.h"
 #include "core/mesh/clean.h"
 #include "core/mesh/coarsen.h"
 #include "core/mesh/fingerprint.h"
@@ -63,18 +64,37 @@ static Mesh compacted(const Mesh *mesh, Arena *arena) {
     return grid;
 }
 
-/* How far the points of `from`, or evenly many of them, lie from the surface of `to`. */
-static float farthest_gap(const Mesh *from, const Mesh *to, Arena *arena) {
+enum { GAP_CHORES = 8 };
+
+typedef struct {
+    const Mesh *from;
+    Surface to;
+    float gaps[GAP_CHORES];
+} Gauging;
+
+static void gauge_some(void *context, uint32_t chore, __attribute__((unused)) Arena *arena) {
     enum { MOST_PROBES = 500000 };
-    Surface surface = surface_of(to, arena);
+    Gauging *gauging = context;
+    const Vec3 *points = gauging->from->points;
+    uint32_t count = gauging->from->point_count, stride = 1 + count / MOST_PROBES, hint = 0;
+    uint32_t length = (count / stride / GAP_CHORES + 1) * stride;
     float gap = 0;
-    uint32_t hint = 0;
-    for (uint32_t p = 0; p < from->point_count; p += 1 + from->point_count / MOST_PROBES) {
+    for (uint32_t p = chore * length; p < (chore + 1) * length && p < count; p += stride) {
         Foot foot;
-        if (!surface_within(&surface, from->points[p], gap, &hint) &&
-            surface_closest(&surface, from->points[p], INFINITY, &foot))
+        if (!surface_within(&gauging->to, points[p], gap, &hint) &&
+            surface_closest(&gauging->to, points[p], INFINITY, &foot))
             gap = fmaxf(gap, foot.distance);
     }
+    gauging->gaps[chore] = gap;
+}
+
+/* How far the points of `from`, or evenly many of them, lie from the surface of `to`. */
+static float farthest_gap(const Mesh *from, const Mesh *to, Arena *arena) {
+    Gauging gauging = {from, surface_of(to, arena), {0}};
+    share_out(GAP_CHORES, gauge_some, &gauging, arena);
+    float gap = 0;
+    for (int chore = 0; chore < GAP_CHORES; chore++)
+        gap = fmaxf(gap, gauging.gaps[chore]);
     return gap;
 }
 
@@ -105,9 +125,25 @@ Model model_simplified(const Model *model, uint32_t limit, Arena *arena) {
     return working;
 }
 
+typedef struct {
+    const Model *model;
+    Model simplified;
+    Fingerprint *fingerprint;
+} Reduction;
+
+static void simplify_or_fingerprint(void *context, uint32_t chore, Arena *arena) {
+    Reduction *reduction = context;
+    if (chore == 0)
+        reduction->simplified = model_simplified(reduction->model, WORKING_FACE_LIMIT, arena);
+    else
+        reduction->fingerprint = fingerprint_of(&reduction->model->mesh, arena);
+}
+
 Model working_model(const Model *model, Arena *arena) {
-    Model working = model_simplified(model, WORKING_FACE_LIMIT, arena);
-    if (model->mesh.face_count > WORKING_FACE_LIMIT)
-        working.fingerprint = fingerprint_of(&model->mesh, arena);
-    return working;
+    if (model->mesh.face_count <= WORKING_FACE_LIMIT)
+        return *model;
+    Reduction reduction = {.model = model};
+    share_out(2, simplify_or_fingerprint, &reduction, arena);
+    reduction.simplified.fingerprint = reduction.fingerprint;
+    return reduction.simplified;
 }
