@@ -103,10 +103,20 @@ static const char *take_text(Parser *parser, const char *what) {
     return arena_printf(parser->arena, "%s", text->str);
 }
 
+/* ISO 8601 may leave out the time, or its seconds, as a browser's input does. GLib wants both. */
+static const char *with_seconds(const char *text, Arena *arena) {
+    const char *clock = strpbrk(text, "Tt ");
+    if (!clock)
+        return arena_printf(arena, "%sT00:00:00", text);
+    const char *rest = clock + 1 + strspn(clock + 1, "0123456789:");
+    bool ends_with_minutes =
+        rest - clock == strlen("T12:00") && clock[strlen("T12")] == ':' && *rest != '.' && *rest != ',';
+    return ends_with_minutes ? arena_printf(arena, "%.*s:00%s", (int)(rest - text), text, rest) : text;
+}
+
 const char *time_parse(const char *text, Arena *arena) {
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(
-        strpbrk(text, "Tt ") ? text : arena_printf(arena, "%sT00:00:00", text), utc);
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(with_seconds(text, arena), utc);
     g_autoptr(GDateTime) universal = time ? g_date_time_to_utc(time) : NULL;
     if (!universal)
         return NULL;
@@ -129,10 +139,13 @@ static Literal literal_of(const char *text) {
     return literal;
 }
 
-/* So that "007" and "1e3", as names of owners, pass nobody's 7 or 1000. */
+/* So that 007 and "1e3", as names of owners, pass nobody's 7 or 1000. A bare .5 is a number, though not
+ * JSON's. */
 static bool is_plainly_a_number(const Literal *value, bool quoted, Arena *arena) {
-    const json_t *number = json_parsed(value->text, arena);
-    return json_is_number(number) && (!quoted || g_str_equal(json_printed(number, arena), value->text));
+    if (quoted)
+        return g_strcmp0(json_printed(json_parsed(value->text, arena), arena), value->text) == 0;
+    const char *digits = value->text + strspn(value->text, "+-");
+    return digits[0] != '0' || !g_ascii_isdigit(digits[1]);
 }
 
 static void take_value(Parser *parser, Filter *test, const char *what) {

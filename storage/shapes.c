@@ -78,9 +78,18 @@ RowList shapes_parts(Db *db, const Shape *parent, Arena *arena) {
 
 /* Measures come from floats, whose last digits would only mislead: a side of 10.1 must pass `size.0 <= 10.1`.
  */
-static Value measure(double value) {
+static Value rounded(double value, const char *format) {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    return REAL(g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.7g", value), NULL));
+    return REAL(g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, format, value), NULL));
+}
+
+static Value measure(double value) {
+    return rounded(value, "%.7g");
+}
+
+/* Turning the floats costs one more digit. */
+static Value extent(double value) {
+    return rounded(value, "%.6g");
 }
 
 int64_t shapes_add(Db *db, const Shape *shape) {
@@ -93,8 +102,8 @@ int64_t shapes_add(Db *db, const Shape *shape) {
         INT(shape->collection), TEXT(shape->id), TEXT(shape->name), TEXT(shape->format), INT(shape->bytes),
         TEXT(shape->sha256), TEXT(shape->file), TEXT(shape->mesh), REAL(shape->mesh_error), REAL(shape->unit),
         INT(m->vertices), INT(m->triangles), measure(m->area), measure(m->volume), measure(m->size[0]),
-        measure(m->size[1]), measure(m->size[2]), measure(m->extent[0]), measure(m->extent[1]),
-        measure(m->extent[2]), TEXT(shape->parent), INT(shape->count), TEXT(shape->created_at),
+        measure(m->size[1]), measure(m->size[2]), extent(m->extent[0]), extent(m->extent[1]),
+        extent(m->extent[2]), TEXT(shape->parent), INT(shape->count), TEXT(shape->created_at),
         TEXT(shape->warning), TEXT(shape->source), TEXT(shape->metadata));
     attributes_set(db, shape, row);
     return row;

@@ -1,6 +1,8 @@
 """Filters, `distinct`, `min_similarity` and `size_within`."""
 
 import random
+import time
+from datetime import datetime, timedelta, timezone
 
 import pytest
 from harness import PATIENCE, error_of
@@ -37,10 +39,16 @@ def library(server):
     ("size.0 = 4 OR extent.2 > 1.9 AND id = b", "bc"), ("(size.0 = 4 OR extent.2 > 1.9) AND id = b", "b"),
     ("format = stl AND triangles < 12", "d"), ("created_at > 2020-01-01", "abcd"),
     ("created_at < 2020-01-01T01:00:00+02:00", ""), ("name = \"x' OR 1=1 --\"", ""),
-    ("created_at < 2200-01-01", "abcd"), ("created_at > 2200-01-01", ""), ("created_at 0001-01-01 TO 9999-01-01", "abcd"),
+    ("created_at < 2200-01-01", "abcd"), ("created_at > 2200-01-01", ""),
+    ("created_at 0001-01-01 TO 9999-01-01", "abcd"),
     ("volume > 12", "c"), ("volume < 12", "a"), ("volume 6 TO 12", "ab"), ("volume IN [6, 24]", "ac"),
     ("volume IS NOT NULL", "abc"), ("volume IS EMPTY", ""), ("volume != 6", "bcd"), ("parent IS NULL", "abcd"),
     ("metadata.format = stl", ""), ("format != stl", ""), ("metadata.owner IS NULL", ""),
+    ("metadata.spec.fit < .5", "a"), ("metadata.spec.fit < .1", ""), ("metadata.spec.fit = .2", "a"),
+    ("metadata.spec.fit -.5 TO .5", "a"), ("metadata.n > +1", "b"), ("metadata.n < 5.", "a"),
+    ("metadata.big < 99999999999999999999", "cd"), ("metadata.n = '+10'", ""), ("metadata.n > 010", "c"),
+    ("bytes > 683", "abc"), ("bytes > 684", ""), ("vertices = 8", "abcd"), ("area < 32", "ad"), ("area <= 32", "abd"),
+    ("size.1 = 2 AND size.2 = 3 AND extent.0 = 4 AND extent.1 = 3", "c"), ("count = 1", "abcd"),
     (f"volume IN {list(range(7, 200))}", "bc"),
 ])
 def test_a_filter_keeps_what_it_says(library, text, expected):
@@ -77,6 +85,26 @@ def test_a_shape_passes_the_figures_that_its_record_shows(quick):
                          ("extent.1", shape["extent"][1]), ("created_at", shape["created_at"])]:
         assert quick.ids(filter=f"{field} = {value}") == ["odd"], field
         assert "odd" not in quick.ids(filter=f"{field} < {value} OR {field} > {value}"), field
+
+
+@pytest.mark.parametrize("sides", [(20, 20, 100), (25.4, 50.8, 76.2), (220, 210, 250)])
+def test_the_extent_of_a_box_is_exactly_its_sides(quick, sides):
+    assert quick.put("a", box(*sides))["extent"] == sorted(sides, reverse=True)
+
+
+def test_a_date_divides_the_shapes_alike_in_every_zone_and_form(quick):
+    quick.put("early", box())
+    time.sleep(0.01)
+    now = datetime.now(timezone.utc)
+    time.sleep(0.01)
+    quick.put("late", box())
+    for hours in (0, 5.5, -11):
+        date = now.astimezone(timezone(timedelta(hours=hours))).isoformat()
+        assert [quick.ids(filter=f"created_at {sign} {date}") for sign in "<>"] == [["early"], ["late"]]
+    for form, step in [("%F", timedelta(days=1)), ("%FT%R", timedelta(hours=1)), ("'%F %RZ'", timedelta(hours=1))]:
+        before, after = (now - step).strftime(form), (now + step).strftime(form)
+        assert quick.ids(filter=f"created_at {before} TO {after}") == ["early", "late"]
+        assert quick.ids(filter=f"created_at < {before} OR created_at > {after}") == []
 
 
 def random_filter(draw, depth=0):
@@ -150,3 +178,22 @@ def test_size_within_looks_at_each_side_in_any_order(library):
     assert found(library.search(box(3, 4.1, 2), size_within=0.05)) == ["c"]
     assert found(library.search(box(3, 4.4, 2), size_within=0.05)) == []
     assert found(library.search(box(0.3, 0.4, 0.2), size_within=0.01, units="cm")) == ["c"]
+
+
+def test_size_within_is_a_share_of_the_querys_side(library):
+    assert [found(library.search(box(5, 2, 3), size_within=share)) for share in (0.19, 0.21)] == [[], ["c"]]
+
+
+@pytest.mark.parametrize("mode", ["similar", "copy", "part"])
+def test_every_mode_keeps_to_what_narrows_a_search(collection, mode):
+    collection.put("a", box(), {"model": 1})
+    collection.put("b", box(), {"model": 1})
+    collection.put("large", box(), {"model": 2}, units="in")
+
+    def ids(**parameters):
+        return sorted(found(collection.search(box(), mode=mode, **parameters)))
+
+    assert ids() == ["a", "b", "large"] and len(ids(limit=2)) == 2
+    assert ids(size_within=0.1) == ["a", "b"] and ids(size_within=0.1, units="in") == ["large"]
+    assert ids(distinct="metadata.model", filter="id != a") == ["b", "large"]
+    assert ids(distinct="metadata.model") in (["a", "large"], ["b", "large"])
