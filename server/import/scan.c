@@ -36,16 +36,30 @@ static const char *relative(const char *path, const char *root) {
     return path + (*path == '/');
 }
 
-/* As in .gitignore: a glob without a slash is for a name at any depth. */
-static bool is_excluded(const Scan *scan, const char *name) {
-    const char *slash = strrchr(name, '/');
+static bool steps_match(char **globs, char **names) {
+    if (!*globs)
+        return !*names;
+    if (g_str_equal(*globs, "**"))
+        return steps_match(globs + 1, names) || (*names && steps_match(globs, names + 1));
+    return *names && fnmatch(*globs, *names, 0) == 0 && steps_match(globs + 1, names + 1);
+}
+
+static bool path_matches(const char *glob, const char *path) {
+    g_auto(GStrv) globs = g_strsplit(glob, "/", 0), names = g_strsplit(path, "/", 0);
+    return steps_match(globs, names);
+}
+
+/* As in .gitignore, a glob without a slash is for a name at any depth, and only ** spans folders. One that
+ * starts with a slash may also be a full path, as a shell completes it. */
+static bool is_excluded(const Scan *scan, const char *path, const char *root) {
     for (const char **exclude = scan->excludes; *exclude; exclude++) {
-        g_autofree char *glob = g_strdup(*exclude + (g_str_has_prefix(*exclude, "./") ? 2 : 0));
+        g_autofree char *glob = g_strdup(*exclude);
         if (g_str_has_suffix(glob, "/"))
             glob[strlen(glob) - 1] = '\0';
-        if (fnmatch(glob + (*glob == '/'), name, 0) == 0 ||
-            (slash && !strchr(glob, '/') && fnmatch(glob, slash + 1, 0) == 0) ||
-            (g_str_has_prefix(glob, "**/") && fnmatch(glob + strlen("**/"), name, 0) == 0))
+        const char *below_root = glob + (g_str_has_prefix(glob, "./") ? strlen("./") : *glob == '/');
+        if (!strchr(glob, '/') ? fnmatch(glob, strrchr(path, '/') + 1, 0) == 0
+                               : path_matches(below_root, relative(path, root)) ||
+                                     (*glob == '/' && path_matches(glob, path)))
             return true;
     }
     return false;
@@ -101,7 +115,7 @@ static void visit_entry(Walk *walk, Place place, const struct dirent *entry) {
     if (g_str_equal(entry->d_name, ".") || g_str_equal(entry->d_name, ".."))
         return;
     place.path = arena_printf(walk->arena, "%s/%s", place.path[1] ? place.path : "", entry->d_name);
-    if (is_excluded(&walk->scan, relative(place.path, place.root)))
+    if (is_excluded(&walk->scan, place.path, place.root))
         pass_over(walk, place.path);
     else if (entry->d_type == DT_LNK ||
              (entry->d_type == DT_UNKNOWN && g_file_test(place.path, G_FILE_TEST_IS_SYMLINK)))
@@ -168,7 +182,7 @@ static void visit_root(Walk *walk, const char *given) {
     bool folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     const char *root =
         folder ? path : arena_printf(walk->arena, "%.*s", (int)(strrchr(path, '/') - path), path);
-    if (!folder && is_excluded(&walk->scan, relative(path, root)))
+    if (!folder && is_excluded(&walk->scan, path, root))
         pass_over(walk, path);
     else
         visit(walk, (Place){path, root, .disk = "", .volume = ""});
@@ -193,7 +207,7 @@ Scan scan_paths(char **paths, uint32_t count, const char **excludes, Arena *aren
 static bool root_covers(const Scan *scan, const char *root, const char *path) {
     g_autofree char *above = g_strdup(path);
     for (; strlen(above) > strlen(root); *strrchr(above, '/') = '\0')
-        if (g_hash_table_contains(scan->passed, above) || is_excluded(scan, relative(above, root)))
+        if (g_hash_table_contains(scan->passed, above) || is_excluded(scan, above, root))
             return false;
     return !g_hash_table_contains(scan->passed, root);
 }

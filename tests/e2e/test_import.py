@@ -243,6 +243,16 @@ def test_sync_leaves_other_roots_excluded_files_and_uploads_alone(library, tmp_p
     assert {sha256 for _, sha256 in library.contents()} == {hashed(n) for n in range(5, 12)}
 
 
+@pytest.mark.parametrize("glob, excluded", [
+    ("test*.stl", "1"), ("test*", "12"), ("old", "345"), ("old/", "345"), ("/old", "34"), ("./old", "34"),
+    ("old/*.stl", "3"), ("*/*.stl", "23"), ("old/**/*.stl", "34"), ("**/old/*.stl", "35"), ("{root}/old/", "34")])
+def test_an_exclude_leaves_out_what_it_would_in_gitignore(library, glob, excluded):
+    names = ["test1.stl", "testing/2.stl", "old/3.stl", "old/deep/4.stl", "new/old/5.stl"]
+    library.write(dict.fromkeys(names, 1))
+    library.run("--dry-run", "--exclude", glob.format(root=library.root.resolve()))
+    assert {file["name"] for file in library.report["files"]} == {name for name in names if name[-5] not in excluded}
+
+
 def test_a_file_is_one_shape_by_whatever_path_it_is_imported(library, tmp_path):
     library.write({"sub/a.stl": 4, "b.stl": 5})
     library.run()
