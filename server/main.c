@@ -36,10 +36,16 @@ static bool prepare_process(Error *error) {
                 "install libopenblas0-pthread");
 }
 
+static ExitCode misused(const Invocation *invocation) {
+    if (option_on(invocation, "json"))
+        print_json_error(invocation->error);
+    return EXIT_USAGE;
+}
+
 static ExitCode run(Invocation *invocation, int count, char **words) {
     const Command *command = invocation->command;
     if (!invocation_parse(invocation, count, words))
-        return EXIT_USAGE;
+        return misused(invocation);
     if (option_on(invocation, "help")) {
         help_command(command, stdout);
         return EXIT_FINE;
@@ -47,7 +53,7 @@ static ExitCode run(Invocation *invocation, int count, char **words) {
     if (invocation->argument_count < command->fewest || invocation->argument_count > command->most) {
         error_set(invocation->error, ERROR_INVALID_SETTING, "usage: shapeseek %s [FLAGS] %s", command->name,
                   command->arguments);
-        return EXIT_USAGE;
+        return misused(invocation);
     }
     return prepare_process(invocation->error) ? command->run(invocation) : EXIT_FAILED;
 }

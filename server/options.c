@@ -52,20 +52,24 @@ static bool read_flags(Invocation *invocation, OptionList options, int count, ch
         for (char *c = words[i]; g_str_has_prefix(words[i], "--") && *c && *c != '='; c++)
             *c = *c == '_' ? '-' : *c;
     opterr = 0;
+    /* It reads on past a mistake, since a later --json says how to report that. */
+    bool fine = true;
     for (int found, index = 0; (found = getopt_long(count, words, ":h", flags, &index)) != -1;) {
-        if (found == ':' || found == '?')
-            return FAIL(invocation->error, ERROR_INVALID_SETTING,
-                        found == ':' ? "%s needs a value" : "there is no flag %s", words[optind - 1]);
         const char *word = words[optind - 1 - (optarg == words[optind - 1])];
-        if (found != 'h' && !is_spelt_out(word, flags[index].name))
-            return FAIL(invocation->error, ERROR_INVALID_SETTING,
-                        "there is no flag %.*s, though there is --%s", (int)strcspn(word, "="), word,
-                        flags[index].name);
-        add_value(invocation->values, found == 'h' ? "help" : flags[index].name, optarg ? optarg : "true");
+        if (found == ':' || found == '?')
+            fine = fine && FAIL(invocation->error, ERROR_INVALID_SETTING,
+                                found == ':' ? "%s needs a value" : "there is no flag %s", words[optind - 1]);
+        else if (found != 'h' && !is_spelt_out(word, flags[index].name))
+            fine = fine && FAIL(invocation->error, ERROR_INVALID_SETTING,
+                                "there is no flag %.*s, though there is --%s", (int)strcspn(word, "="), word,
+                                flags[index].name);
+        else
+            add_value(invocation->values, found == 'h' ? "help" : flags[index].name,
+                      optarg ? optarg : "true");
     }
     invocation->arguments = words + optind;
     invocation->argument_count = count - optind;
-    return true;
+    return fine;
 }
 
 static void read_environment(const Invocation *invocation, OptionList options) {

@@ -27,6 +27,21 @@ typedef struct {
     double drain;
 } Plan;
 
+/* Origins are compared as text, so one that no browser would send so would let nobody in, and say nothing. */
+static bool check_origins(const char *list, Error *error) {
+    static const char AS_SENT[] =
+        "^(\\*|(?!http:.*:80/?$|https:.*:443/?$)[a-z][-+.a-z0-9]*://[^/*?#@]+/?|null|)$";
+    g_auto(GStrv) origins = g_strsplit_set(list ? list : "", ", ", 0);
+    for (char **origin = origins; *origin; origin++)
+        if (!g_regex_match_simple(AS_SENT, *origin, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return FAIL(
+                error, ERROR_INVALID_SETTING,
+                "cors-origins takes * or origins such as https://app.example.com, with no path, wildcard or "
+                "default port, and not \"%s\"",
+                *origin);
+    return true;
+}
+
 static bool read_plan(const Invocation *invocation, Plan *plan) {
     static const char *const FORMATS[] = {"text", "json", NULL};
     ApiOptions *api = &plan->api;
@@ -37,7 +52,8 @@ static bool read_plan(const Invocation *invocation, Plan *plan) {
     if (api->admin_key && !*api->admin_key)
         return FAIL(invocation->error, ERROR_INVALID_SETTING, "admin-key is empty");
     int format = 0, level = 0;
-    bool read = engine_options_read(invocation, &plan->engine) &&
+    bool read = check_origins(api->origins, invocation->error) &&
+                engine_options_read(invocation, &plan->engine) &&
                 option_bytes(invocation, "max-body", &api->most_body) &&
                 option_count(invocation, "max-connections", 1, 100000, &api->most_connections) &&
                 option_count(invocation, "max-queue", 1, UINT32_MAX, &plan->engine.most_queued) &&

@@ -33,6 +33,11 @@ void print_json(const json_t *value) {
     puts(printable(json_printed(value, &arena), &arena));
 }
 
+void print_json_error(const Error *error) {
+    SCOPED_ARENA(arena);
+    print_json(json_kept(json_pack("{so}", "error", json_error(error)), &arena));
+}
+
 bool terminal_is_live(int fd) {
     return isatty(fd) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }

@@ -9,6 +9,7 @@ const char *printable(const char *text, Arena *arena);
 
 /* One line on standard output, in which the control codes that JSON lets pass are escaped too. */
 void print_json(const json_t *value);
+void print_json_error(const Error *error);
 
 #define ERASE_LINE "\r\033[K"
 

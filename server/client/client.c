@@ -78,6 +78,8 @@ bool client_open(const Invocation *invocation, FolderRule rule, Client *out) {
         out->http = http_new(url, option_text(invocation, "key"), invocation->arena);
         return true;
     }
+    if (rule == FOLDER_NOT_NEEDED) /* a server that happens to run might want a key */
+        return start_private(out, rule);
     /* A folder from the environment or a file is likely that of a server with the same settings. */
     if (option_text(invocation, "data"))
         return start_private(out, rule) ||
@@ -99,12 +101,10 @@ bool names_file(const char *argument) {
 
 ExitCode client_finish(const Invocation *invocation, const json_t *reply,
                        void (*show)(const json_t *reply, Arena *arena)) {
-    Arena *arena = invocation->arena;
     if (option_on(invocation, "json"))
-        print_json(reply ? reply
-                         : json_kept(json_pack("{so}", "error", json_error(invocation->error)), arena));
+        reply ? print_json(reply) : print_json_error(invocation->error);
     else if (reply)
-        show(reply, arena);
+        show(reply, invocation->arena);
     if (reply)
         return EXIT_FINE;
     if (invocation->error->code == ERROR_UNAUTHORIZED && !option_text(invocation, "key"))

@@ -60,11 +60,12 @@ static json_t *ask(const Invocation *invocation) {
     if (!client_open(invocation, a_is_file && b_is_file ? FOLDER_NOT_NEEDED : FOLDER_MUST_EXIST, &client))
         return NULL;
     Arena *arena = invocation->arena;
+    bool takes_units = a_is_file || b_is_file || option_is_flag(invocation, "units");
     HttpCall call = {"POST",
                      arena_printf(arena, "%s/compare", client.collection),
                      {{"align", option_text(invocation, "align")},
                       {"tolerance", option_text(invocation, "tolerance")},
-                      {"units", option_text(invocation, "units")}},
+                      {"units", takes_units ? option_text(invocation, "units") : NULL}},
                      .file = a_is_file   ? a
                              : b_is_file ? b
                                          : NULL,

@@ -85,7 +85,7 @@ static ExitCode keys(const Invocation *invocation) {
     bool creates = g_str_equal(action, "create"), revokes = g_str_equal(action, "revoke");
     if (!(creates || revokes || g_str_equal(action, "list")) || invocation->argument_count != 1u + revokes) {
         error_set(invocation->error, ERROR_INVALID_SETTING, "keys takes create, list, or revoke with an id");
-        return EXIT_USAGE;
+        return client_finish(invocation, NULL, show_keys);
     }
     Client client;
     if (!client_open(invocation, creates ? FOLDER_MAY_BE_MADE : FOLDER_MUST_EXIST, &client))

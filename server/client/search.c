@@ -45,6 +45,16 @@ static void show_results(const json_t *reply, Arena *arena) {
         puts("Nothing matches.");
 }
 
+/* The environment and the file serve every search, so their units do not spoil one by id, nor their method
+ * one for copies. */
+static const char *value_for(const Invocation *invocation, const char *name, bool by_file) {
+    const char *mode = option_text(invocation, "mode");
+    bool applies = g_str_equal(name, "units")    ? by_file
+                   : g_str_equal(name, "method") ? !mode || g_str_equal(mode, "similar")
+                                                 : true;
+    return applies || option_is_flag(invocation, name) ? option_text(invocation, name) : NULL;
+}
+
 static json_t *ask(const Client *client, const char *query) {
     const Invocation *invocation = client->invocation;
     Arena *arena = invocation->arena;
@@ -54,7 +64,7 @@ static json_t *ask(const Client *client, const char *query) {
             (HttpCall){"GET", .path = arena_printf(arena, "%s/similar", client_shape(client, query, arena))};
     for (int i = 0; OPTIONS[i].name; i++)
         call.parameters[i] = (Parameter){g_strdelimit(arena_printf(arena, "%s", OPTIONS[i].name), "-", '_'),
-                                         option_text(invocation, OPTIONS[i].name)};
+                                         value_for(invocation, OPTIONS[i].name, call.file)};
     json_t *reply = client_call(client, call);
     if (!reply && invocation->error->code == ERROR_NO_SHAPE)
         error_set(invocation->error, ERROR_NO_SHAPE, "%s is neither a file nor the id of a shape", query);

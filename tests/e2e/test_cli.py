@@ -87,6 +87,8 @@ def test_exit_codes_tell_misuse_from_failure(quick, silent_address, tmp_path):
     quick.put("a", box())
     for arguments, code, message in [
         (("search", "a", "--mode", "alike", *quick.flags()), 2, "mode takes"),
+        (("search", "a", "--limt", 3, *quick.flags()), 2, "no flag --limt"),
+        (("search", *quick.flags()), 2, "usage"),
         (("search", "typo.stl", *quick.flags()), 1, "neither a file nor the id"),
         (("search", tmp_path / "typo.stl", *quick.flags()), 1, "No such file"),
         (("search", "a", "--url", silent_address), 1, "no reply from"),
@@ -100,8 +102,28 @@ def test_exit_codes_tell_misuse_from_failure(quick, silent_address, tmp_path):
     ]:
         done = run(*arguments)
         assert (done.returncode, done.stdout) == (code, "") and message in done.stderr, arguments
+        assert message in json.loads(run(*arguments, "--json").stdout)["error"]["message"], arguments
     assert json.loads(run("search", "b", "--json", *quick.flags()).stdout)["error"]["code"] == "shape_not_found"
     assert not any(tmp_path.iterdir())
+
+
+def test_a_standing_setting_applies_only_where_it_can(collection, tmp_path):
+    collection.put("small", box())
+    collection.put("large", box(), units="cm")
+    (tmp_path / "a.stl").write_bytes(box())
+    standing = {"SHAPESEEK_UNITS": "cm", "SHAPESEEK_METHOD": "views"}
+
+    def found(*arguments):
+        return [result["id"] for result in reply("search", *arguments, *collection.flags(), env=standing)["results"]]
+
+    assert found(tmp_path / "a.stl", "--size-within", 0.1) == found("small", "--mode", "copy") == ["large"]
+    assert reply("compare", "small", "small", *collection.flags(), env=standing)["region_count"] == 0
+    assert run("search", "small", "--units", "cm", *collection.flags()).returncode == 2
+
+
+def test_two_files_are_compared_beside_a_server_that_wants_a_key(start):
+    listen = start(key=ADMIN).url.removeprefix("http://")
+    assert "identical" in output("compare", SAMPLES / "vase.stl", SAMPLES / "vase.stl", "--listen", listen)
 
 
 def test_without_flags_it_uses_the_running_server_or_else_the_folder(start, silent_address, tmp_path):
@@ -153,6 +175,10 @@ def test_keys_are_made_used_listed_and_revoked(start):
     output("keys", "revoke", key, env=admin)
     assert "revoked" in run("search", "a", "--collection", "b", env=user).stderr
     assert "SHAPESEEK_KEY" in run("keys", "list", "--url", server.url).stderr
+    made = reply("keys", "create", "--geometry", "--key-rate", 2.5, "--filter", "id = a", "--expires-at", "2200-03-04",
+                 env=admin)
+    assert [made[member] for member in ("role", "geometry", "rate", "filter", "expires_at")] == [
+        "search", True, 2.5, "id = a", "2200-03-04T00:00:00.000Z"]
 
 
 def test_compare_takes_files_and_ids_in_either_order(quick, silent_address, tmp_path):

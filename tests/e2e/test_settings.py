@@ -57,7 +57,9 @@ def test_a_long_line_of_the_file_is_read_whole(tmp_path, start):
 @pytest.mark.parametrize("flags, hint", [
     (["--workers", "many"], "workers takes a whole number"), (["--max-body", "5 parsecs"], "a size"),
     (["--wrokers", "2"], "no flag --wrokers"), (["--data"], "needs a value"), (["extra"], "usage"),
-    (["--config", "absent.conf"], "absent.conf"), (["--config", "."], "directory")])
+    (["--config", "absent.conf"], "absent.conf"), (["--config", "."], "directory"),
+    *((["--cors-origins", f"*, http://localhost:3000/, {origin}"], f'not "{origin}"') for origin in (
+        "app.example", "https://app.example/page", "https://*.example", "https://app.example:443"))])
 def test_a_mistaken_setting_is_named(tmp_path, flags, hint):
     done = run("serve", "--listen", "127.0.0.1:0", *flags, cwd=tmp_path)
     assert done.returncode == 2 and hint in done.stderr
