@@ -72,8 +72,20 @@ static bool end_part(Request *request) {
     return value && parameter_add(request, body->field, value);
 }
 
+/* Browsers and curl write a quote so, as in 3" pipe.stl. They leave a % as it is. */
+static const char *with_quotes(const char *file_name, Arena *arena) {
+    g_autoptr(GString) name = g_string_new(file_name);
+    g_string_replace(name, "%22", "\"", 0);
+    return arena_printf(arena, "%s", name->str);
+}
+
 /* A part is a file where it has a file's name, though a browser gives one to JSON too, or is called so. */
 static bool begin_part(Request *request, const char *field, const char *file_name) {
+    if (!field && !file_name)
+        return FAIL(
+            &request->error, ERROR_INVALID_REQUEST,
+            "a part of the form has no name in quotes: write name=\"file\"; filename=\"a.stl\", or send "
+            "the file alone as the body");
     Body *body = request->body;
     body->field = arena_printf(&request->arena, "%s", field ? field : "");
     body->file_name = file_name ? arena_printf(&request->arena, "%s", file_name) : NULL;
@@ -81,7 +93,7 @@ static bool begin_part(Request *request, const char *field, const char *file_nam
     body->spool = NULL;
     g_string_truncate(body->text, 0);
     bool is_file = file_name ? !g_str_equal(body->field, "metadata") : g_str_has_prefix(body->field, "file");
-    return !is_file || begin_file(request, body->file_name);
+    return !is_file || begin_file(request, with_quotes(file_name, &request->arena));
 }
 
 static bool add_to_part(Request *request, Bytes bytes) {
@@ -122,10 +134,17 @@ bool body_begin(Request *request) {
 /* Only a body that also starts like a form is one, whatever its header says. */
 static bool begin_files(Request *request, Bytes first) {
     const char *type = request_header(request, MHD_HTTP_HEADER_CONTENT_TYPE);
-    if (type && g_ascii_strncasecmp(type, "multipart/", strlen("multipart/")) == 0 &&
-        strchr("-\r", first.data[0]) && first.data[0])
-        request->body->form =
-            MHD_create_post_processor(request->connection, FORM_BUFFER_BYTES, on_form_data, request);
+    if (!type || g_ascii_strncasecmp(type, "multipart/", strlen("multipart/")) != 0 ||
+        (first.data[0] != '-' && first.data[0] != '\r'))
+        return begin_file(request, NULL);
+    /* The library would take what follows the boundary for part of it, and find no file. */
+    const char *boundary = strstr(type, "boundary=");
+    if (boundary && strchr(boundary, ';'))
+        return FAIL(&request->error, ERROR_INVALID_REQUEST,
+                    "the boundary must come last in a form's Content-Type: leave out \"%.40s\"",
+                    strchr(boundary, ';'));
+    request->body->form =
+        MHD_create_post_processor(request->connection, FORM_BUFFER_BYTES, on_form_data, request);
     return request->body->form || begin_file(request, NULL);
 }
 

@@ -117,7 +117,7 @@ bool get_metrics(Request *request) {
     add_value(text, "shapeseek_helper_deaths_total", "counter", "Helpers that died in a job.", load.deaths);
     add_value(text, "shapeseek_disk_room_bytes", "gauge", "Free space beyond the reserve.",
               spool_room(api->engine->store));
-    add_value(text, "process_resident_memory_bytes", "gauge", "Memory of the server, without its helpers.",
-              process_memory(getpid()));
+    add_value(text, "process_resident_memory_bytes", "gauge",
+              "Memory of the server, without helpers and mapped files.", process_memory(getpid()));
     return reply_bytes(request, "text/plain; version=0.0.4; charset=utf-8", bytes_of(text->str, text->len));
 }

@@ -70,8 +70,9 @@ void reply_tag(Request *request, const char *tag) {
 
 bool reply_if_unchanged(Request *request, const char *tag) {
     const char *known = request_header(request, MHD_HTTP_HEADER_IF_NONE_MATCH);
-    if (!known || !strstr(known, arena_printf(&request->arena, "\"%s\"", tag)) ||
-        !reply_bytes(request, NULL, (Bytes){0}))
+    bool unchanged =
+        known && (g_str_equal(known, "*") || strstr(known, arena_printf(&request->arena, "\"%s\"", tag)));
+    if (!unchanged || !reply_bytes(request, NULL, (Bytes){0}))
         return false;
     request->status = MHD_HTTP_NOT_MODIFIED;
     reply_tag(request, tag);

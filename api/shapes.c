@@ -38,9 +38,9 @@ static bool read_checks(Request *request, uint32_t *out) {
 
 static bool read_upload(Request *request, UploadOptions *options, double *wait) {
     const char *name = parameter(request, "name");
-    if (name && request->file_count > 1)
-        return FAIL(&request->error, ERROR_INVALID_PARAMETER, "name is for one file, and the form has %u",
-                    request->file_count);
+    if ((name || parameter(request, "series")) && request->file_count > 1)
+        return FAIL(&request->error, ERROR_INVALID_PARAMETER, "%s is for one file, and the form has %u",
+                    name ? "name" : "series", request->file_count);
     if (name)
         request->files[0].name = name;
     for (uint32_t i = 0; i < request->file_count; i++)

@@ -26,7 +26,8 @@ bool metadata_check(json_t *metadata, Error *error) {
     if (!json_is_object(metadata))
         return FAIL(error, ERROR_INVALID_PARAMETER,
                     "metadata must be a JSON object, such as {\"owner\": \"ada\"}");
-    if (json_dumpb(metadata, NULL, 0, JSON_COMPACT) > MOST_METADATA_BYTES)
+    SCOPED_ARENA(arena);
+    if (strlen(json_printed(metadata, &arena)) > MOST_METADATA_BYTES)
         return FAIL(error, ERROR_INVALID_PARAMETER, "metadata may take %d bytes at most",
                     MOST_METADATA_BYTES);
     return spelt_out(metadata, 0, 0) <= MOST_SPELT_OUT ||

@@ -1,9 +1,10 @@
 """Keys, and a server without any."""
 
 import json
+from datetime import datetime, timedelta, timezone
 
 import pytest
-from harness import Client, Server, error_of, run
+from harness import PATIENCE, Client, Server, error_of, run
 from meshes import box
 
 COLLECTION = "/v1/collections/{collection}"
@@ -167,6 +168,29 @@ def test_a_key_serves_until_its_date(site):
     key = site.send("POST", "/v1/keys", json={"role": "search", "expires_at": "2200-01-31T12:00:00.5+02:00"}).json()
     assert key["expires_at"] == "2200-01-31T10:00:00.500Z"
     assert site.send("GET", "/v1/collections", headers={"Authorization": f"Bearer {key['key']}"}).status_code == 200
+
+
+def test_a_key_ends_at_its_date_in_whatever_zone_that_is_written(site):
+    for minutes, hours, status in [(30, -8, 200), (-2, 8, 401)]:
+        end = datetime.now(timezone(timedelta(hours=hours))) + timedelta(minutes=minutes)
+        key = site.call("POST", "/v1/keys", json={"role": "search", "expires_at": end.isoformat(timespec="minutes")})
+        assert key["expires_at"] == end.astimezone(timezone.utc).strftime("%FT%R:00.000Z")
+        assert Client(site.url, key["key"]).send("GET", "/v1/access").status_code == status
+
+
+def test_a_keys_filter_and_the_requests_hold_together_on_every_page(site):
+    admin = site.collection("paged")
+    admin.configure(methods=["harmonic"], modes=["similar"])
+    for n in range(9):
+        admin.put(f"s{n}", box(), {"owner": "bob" if n % 3 == 0 else "ada", "n": n})
+    ada, pages, cursor = site.collection("paged", site.keys["filtered"]), [], ""
+    while cursor is not None:
+        page = ada.get("/shapes", filter="metadata.n != 4 OR metadata.owner = bob", limit=2, cursor=cursor)
+        pages.append(([shape["id"] for shape in page["shapes"]], page["total"]))
+        cursor = page["next"]
+    assert pages == [(["s1", "s2"], 5), (["s5", "s7"], 5), (["s8"], 5)]
+    assert ada.call("DELETE", "/shapes", filter="metadata.n < 7", wait=PATIENCE) == {"deleted": 4}
+    assert admin.ids() == ["s0", "s3", "s6", "s7", "s8"]
 
 
 def test_only_listed_origins_may_read_replies(site):

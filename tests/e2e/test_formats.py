@@ -1,3 +1,4 @@
+import base64
 import gzip
 import io
 import json
@@ -9,8 +10,8 @@ import tarfile
 import zlib
 
 import pytest
-from harness import ROOT, error_of
-from meshes import box, zipped
+from harness import PATIENCE, ROOT, error_of
+from meshes import box, box_triangles, zipped
 
 DATA = ROOT / "tests" / "data"
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n"
@@ -153,3 +154,22 @@ def test_no_file_that_an_upload_names_is_read(quick, cad, tmp_path):
     found = outcomes(quick, "links.tar.xz", tarred({"link.stl": str(tmp_path / "box.stl"), escape: box(2, 2, 2)}))
     assert len(found) == 1 and [shape["volume"] for shape in quick.get("/shapes")["shapes"]] == [8]
     assert sorted(os.listdir(tmp_path)) == ["box.bin", "box.stl"]
+
+
+def test_parts_take_the_units_and_the_metadata_of_their_file_and_go_with_it(quick):
+    points = b"".join(struct.pack("<3f", *point) for triangle in box_triangles() for point in triangle)
+    scene = json.dumps({
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}],
+        "nodes": [{"mesh": 0}, {"mesh": 0, "translation": [5, 0, 0]}],
+        "meshes": [{"name": "brick", "primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 36, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": len(points)}],
+        "buffers": [{"byteLength": len(points), "uri": "data:;base64," + base64.b64encode(points).decode()}]})
+    quick.configure(split="parts")
+    first = quick.put("wall", scene, {"owner": "ada"}, units="cm")
+    [part] = quick.get("/shapes", filter="parent = wall AND count = 2 AND metadata.owner = ada")["shapes"]
+    assert (first["size"], part["size"], part["name"]) == ([60, 20, 30], [10, 20, 30], "brick")
+    assert quick.put("wall", scene, units="m")["parts"] == [part["id"]]
+    quick.call("PATCH", "/shapes/wall", json={"metadata": {"owner": "bob"}})
+    assert quick.ids(filter="size.0 = 1000 AND metadata.owner = bob") == [part["id"]]
+    assert quick.call("DELETE", "/shapes", filter="id = wall", wait=PATIENCE) == {"deleted": 2}

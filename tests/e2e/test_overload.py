@@ -1,15 +1,17 @@
 """Limits, and what a client hears past them."""
 
 import json
+import re
 import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from harness import PATIENCE, error_of, until
+from harness import PATIENCE, Client, error_of, until
 from meshes import box, sample
 
 MINUTES_OF_WORK = {"spectral": {"amplitudes": 30, "form": "literal"}}  # settings whose vocabulary is slow to learn
@@ -25,9 +27,9 @@ def assert_says_retry(reply, status, code):
 
 
 def test_a_body_past_the_limit_gets_413_however_it_comes(start):
-    server = start("--max-body", "1kB")
+    server = start("--max-body", "0.684kB")  # a box, to the byte
     collection = server.collection()
-    for body in (bytes(5_000_000), iter([bytes(500)] * 4000)):
+    for body in (box() + b" ", iter([box(), b" "]), bytes(5_000_000), iter([bytes(500)] * 4000)):
         assert "max-body" in error_of(collection.send("PUT", "/shapes/a", body), 413)["message"]
     with connect(server) as client:
         client.sendall(b"PUT /v1/collections/c/shapes/a HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n"
@@ -47,6 +49,29 @@ def test_a_full_queue_refuses_uploads_while_searches_and_deletes_go_on(start):
     collection.call("DELETE", "/shapes/a")
     server.call("DELETE", f"/v1/tasks/{long['id']}")
     assert collection.put("b", box())["id"] == "b"
+
+
+def test_tasks_are_listed_by_status_and_a_canceled_one_changes_nothing(start):
+    server = start()
+    collection = server.collection()
+    running, second, third = (collection.send("PUT", json=settings, wait=0).json()["id"]
+                              for settings in (MINUTES_OF_WORK, {"originals": "discard"}, {"split": "parts"}))
+
+    def listed(**parameters):
+        return [task["id"] for task in server.get("/v1/tasks", **parameters)["tasks"]]
+
+    until(lambda: listed(status="running") == [running])
+    assert listed(status="queued") == [third, second] and listed(collection="other") == []
+    assert listed(status="queued", cursor=server.get("/v1/tasks", status="queued", limit=1)["next"]) == [second]
+    assert collection.get()["pending"] == 3
+    assert 'shapeseek_tasks_pending{collection="default"} 3' in server.send("GET", "/metrics").text
+    for task in (second, running):
+        assert server.call("DELETE", f"/v1/tasks/{task}")["error"]["code"] == "canceled"
+    settings = server.finish({"id": third})["result"]["settings"]
+    assert (settings["spectral"]["form"], settings["originals"], settings["split"]) == ("fast", "keep", "parts")
+    assert server.call("DELETE", f"/v1/tasks/{third}")["status"] == "succeeded"
+    server.restart()
+    assert listed(status="canceled") == [second, running]
 
 
 def test_connections_past_the_limit_get_503_and_health_checks_pass(start):
@@ -85,6 +110,22 @@ def test_each_key_has_its_own_rate(start):
     assert server.collection(key=slow).get()["shapes"] == 1
     assert_says_retry(server.collection(key=slow).send("GET"), 429, "rate_limited")
     assert server.collection(key=other).get()["shapes"] == 1
+
+
+def test_a_keys_rate_beats_the_servers_and_says_when_to_come_back(start):
+    server = start("--rate", 1000, key="admin")
+    key = server.call("POST", "/v1/keys", json={"role": "search", "rate": 1 / 512})["key"]
+    first, second = (Client(server.url, key).send("GET", "/v1/access") for _ in range(2))
+    assert (first.status_code, second.status_code, second.headers["Retry-After"]) == (200, 429, "512")
+
+
+def test_the_gauges_agree_with_the_system(start):
+    server = start()
+    lines = server.send("GET", "/metrics").text.splitlines()
+    gauges = {line.split()[0]: int(line.split()[1]) for line in lines if "#" not in line and "{" not in line}
+    own = re.search(r"RssAnon:\s*(\d+) kB", Path(f"/proc/{server.process.pid}/status").read_text())
+    assert gauges["process_resident_memory_bytes"] == pytest.approx(1024 * int(own[1]), rel=0.5)
+    assert (gauges["shapeseek_workers"], gauges["shapeseek_helper_deaths_total"]) == (2, 0)
 
 
 def test_a_nearly_full_disk_refuses_uploads_while_searches_and_deletes_go_on(start):

@@ -184,13 +184,15 @@ def test_training_that_a_crash_cut_short_goes_on_with_the_words_it_had(start, pr
 
 
 def test_old_tasks_and_abandoned_spool_files_are_reclaimed(start):
-    server = start("--keep-tasks", 1)
-    server.collection().put("a", box())
+    server = start("--keep-tasks", 7200)
+    for name in ("old", "recent"):
+        server.collection().put(name, box())
     server.stop()
     (server.spool / "left").write_bytes(b"half an upload")
-    edit_database(server, "UPDATE tasks SET finished_at = '2020-01-01T00:00:00.000Z'")
+    edit_database(server, "UPDATE tasks SET finished_at = strftime('%Y-%m-%dT%H:%M:%fZ', 'now', "
+                          "iif(lane = 'old', '-121 minutes', '-110 minutes'))")
     server.start()
-    until(lambda: not server.get("/v1/tasks")["tasks"])
+    until(lambda: [task["shape"] for task in server.get("/v1/tasks")["tasks"]] == ["recent"])
     assert not list(server.spool.iterdir())
 
 

@@ -25,8 +25,11 @@ def test_an_open_surface_has_no_volume(quick):
     assert quick.put("lid", stl(box_triangles()[:-2]))["volume"] is None
 
 
-def test_units_scale_the_measures(quick):
-    assert quick.put("inches", box(), units="in")["size"] == pytest.approx([25.4, 50.8, 76.2])
+@pytest.mark.parametrize("unit, mm", [("mm", 1), ("cm", 10), ("m", 1000), ("in", 25.4)])
+def test_units_scale_the_measures(quick, unit, mm):
+    shape = quick.put("a", box(), units=unit)
+    assert shape["size"] == pytest.approx([mm, 2 * mm, 3 * mm])
+    assert (shape["area"], shape["volume"]) == pytest.approx((22 * mm**2, 6 * mm**3))
 
 
 def test_replacing_answers_200_and_keeps_the_name_and_metadata(quick):
@@ -82,11 +85,21 @@ def test_a_body_that_a_route_would_pass_over_is_refused(quick):
     assert quick.call("DELETE", "/shapes/a", json={})["deleted"]
 
 
-def test_a_form_that_is_cut_off_stores_nothing(quick):
-    body = b'--edge\r\nContent-Disposition: form-data; name="f"; filename="a.stl"\r\n\r\n' + box()
-    reply = quick.send("PUT", "/shapes/a", body, headers={"Content-Type": "multipart/form-data; boundary=edge"})
-    assert "cut off" in error_of(reply, 400)["message"]
+def put_form(collection, names='name="f"; filename="a.stl"', boundary="edge", end=b"\r\n--edge--\r\n"):
+    body = f"--edge\r\nContent-Disposition: form-data; {names}\r\n\r\n".encode() + box() + end
+    return collection.send("PUT", "/shapes/a", body, wait=PATIENCE,
+                           headers={"Content-Type": f"multipart/form-data; boundary={boundary}"})
+
+
+@pytest.mark.parametrize("form, hint", [({"end": b""}, "cut off"), ({"names": "name=f; filename=a.stl"}, "in quotes"),
+                                        ({"boundary": "edge; charset=UTF-8"}, "must come last")])
+def test_a_form_that_cannot_be_read_names_the_cause_and_stores_nothing(quick, form, hint):
+    assert hint in error_of(put_form(quick, **form), 400)["message"]
     assert quick.ids() == []
+
+
+def test_a_file_in_a_form_keeps_the_inch_mark_of_its_name(quick):
+    assert put_form(quick, 'name="f"; filename="3%22 pipe, 5%25.stl"').json()["name"] == '3" pipe, 5%25.stl'
 
 
 def test_the_file_comes_back_byte_for_byte_under_a_harmless_name(quick):
@@ -94,7 +107,16 @@ def test_the_file_comes_back_byte_for_byte_under_a_harmless_name(quick):
     reply = quick.send("GET", "/shapes/a/file")
     assert reply.content == box() and "X-Evil" not in reply.headers
     assert reply.headers["Content-Disposition"].endswith("filename*=UTF-8''%C3%A9%22%0D%0AX-Evil%3A%201.stl")
-    assert quick.send("GET", "/shapes/a/file", headers={"If-None-Match": reply.headers["ETag"]}).status_code == 304
+
+
+def test_a_file_is_unchanged_until_it_is_replaced(quick):
+    def statuses(*tags):
+        return [quick.send("GET", "/shapes/a/file", headers={"If-None-Match": tag}).status_code for tag in tags]
+
+    tag = f'"{quick.put("a", box())["sha256"]}"'
+    assert statuses(tag, f'"other", W/{tag}', "*", '"other"') == [304, 304, 304, 200]
+    quick.put("a", box(2))
+    assert statuses(tag) == [200]
 
 
 @pytest.mark.parametrize("bad", [".hidden", "a%2Fb", "a%00b", "a%20b", "é", "x" * 201])
@@ -137,6 +159,20 @@ def test_unfit_metadata_is_refused(quick, metadata):
     assert "metadata" in error_of(quick.send("PUT", "/shapes/a", box(), metadata=metadata), 400)["message"]
 
 
+def test_names_and_metadata_may_reach_their_limits_and_no_further(quick):
+    def status(**changes):
+        return quick.send("PATCH", "/shapes/a", json=changes, wait=PATIENCE).status_code
+
+    quick.put("a", box())
+    for member in ("name", "source"):
+        assert [status(**{member: "é" * 2048 + more}) for more in ("", "x")] == [200, 400]
+    tenths = {"a": [0.1] * 5000, "b": ""}
+    room = 65536 - len(json.dumps(tenths, separators=",:"))
+    assert [status(metadata=tenths | {"b": "x" * size}) for size in (room, room + 1)] == [200, 400]
+    assert status(metadata=None) == 200
+    assert [status(metadata=json.loads('{"a":' * levels + "1" + "}" * levels)) for levels in (16, 17)] == [200, 400]
+
+
 def test_the_cursor_walks_every_shape_once_even_past_a_deleted_one(quick):
     for n in range(7):
         quick.put(f"s{n}", box(n + 1))
@@ -176,6 +212,18 @@ def test_post_gives_an_outcome_for_each_file_and_a_retry_adds_nothing(quick):
     assert (again["added"], again["present"]) == (0, 3)
     assert len(quick.ids(filter="metadata.lot = 7")) == quick.get()["shapes"] == 3
     assert quick.send("GET", f"/shapes/{again['files'][4]['id']}/file").content == box(3)
+
+
+def test_a_series_follows_one_archive_and_takes_no_second_file(quick):
+    def post(*files):
+        return quick.send("POST", "/shapes", files=[("f", file) for file in files], series="kit", source="nas",
+                          wait=PATIENCE)
+
+    post(("v1.zip", zipped({"lid.stl": 1, "base.stl": 2})))
+    post(("v2.zip", zipped({"base.stl": 3, "lid.stl": 1})))
+    assert "series is for one file" in error_of(post(("a.stl", box(4)), ("b.stl", box(5))), 400)["message"]
+    assert [(shape["name"], shape["volume"]) for shape in quick.get("/shapes")["shapes"]] == [
+        ("v1.zip/lid.stl", 6), ("v2.zip/base.stl", 18)]
 
 
 def test_a_lone_broken_file_fails_a_post(quick):
