@@ -21,8 +21,7 @@ if host_machine.cpu_family() == 'x86_64'
   }
 endif
 
-# core/ starts no thread and has no globals, and nearly all its time passes in single-threaded helpers. Watching its
-# inner loops would make the tests under TSan ten times slower.
+# Watching the kernels' inner loops too would make the tests under TSan ten times slower. Their callers are watched.
 unwatched = get_option('b_sanitize') == 'thread' ? ['-fno-sanitize=thread'] : []
 
 kernels = []
@@ -33,6 +32,6 @@ foreach level, flags : simd_levels
 endforeach
 
 core = declare_dependency(
-  link_whole: [kernels, static_library('core', core_sources, c_args: core_args + unwatched,
+  link_whole: [kernels, static_library('core', core_sources, c_args: core_args,
     include_directories: root, dependencies: core_deps)],
   include_directories: root, dependencies: core_deps)

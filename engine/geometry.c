@@ -62,30 +62,62 @@ bool geometry_take(Work *work, Model *out, Error *error) {
 }
 
 typedef struct {
+    Meeting *meet;
+    const void *context;
     Packet *packets;
-    Specimen *specimens;
-} Delivery;
+    Specimen *specimens; /* of those that were opened ahead */
+    uint8_t *results;
+    size_t result_size;
+} Meetings;
 
-static void make_specimen(void *context, uint32_t index, Arena *arena) {
-    const Delivery *delivery = context;
+/* It has no model on failure. */
+static Specimen specimen_in(Packet *packet, Arena *arena) {
     Model *model = NEW(arena, Model, 1);
-    if (!packet_open(&delivery->packets[index], arena, model, &delivery->packets[index].error))
-        return;
-    delivery->specimens[index] = specimen_of(model, arena);
-    if (index == 0)
-        specimen_add_surface(delivery->specimens, arena);
+    return packet_open(packet, arena, model, &packet->error) ? specimen_of(model, arena) : (Specimen){0};
 }
 
-Specimen *geometry_take_all(Work *work, uint32_t *count, Error *error) {
-    Delivery delivery = {0};
-    for (*count = 0; parcel_has_more(&work->in);)
-        *APPEND(work->arena, delivery.packets, *count) = packet_take(&work->in);
-    delivery.specimens = NEW(work->arena, Specimen, *count);
-    share_out(*count, make_specimen, &delivery, work->arena);
-    for (uint32_t i = 0; i < *count; i++)
-        if (!delivery.specimens[i].model) {
-            *error = delivery.packets[i].error;
-            return NULL;
-        }
-    return delivery.specimens;
+static void open_ahead(void *context, uint32_t index, Arena *arena) {
+    const Meetings *meetings = context;
+    meetings->specimens[index] = specimen_in(&meetings->packets[index], arena);
+    if (index == 0 && meetings->specimens->model)
+        specimen_add_surface(meetings->specimens, arena);
+}
+
+static void meet_one(void *context, uint32_t index, Arena *arena) {
+    const Meetings *meetings = context;
+    ArenaMark scratch = arena_mark(arena);
+    Specimen other = meetings->specimens[1 + index];
+    if (!other.model)
+        other = specimen_in(&meetings->packets[1 + index], arena);
+    if (other.model)
+        meetings->meet(meetings->context, index, meetings->specimens, other,
+                       meetings->results + index * meetings->result_size, arena);
+    arena_release(arena, scratch);
+}
+
+bool geometry_meet_each(Work *work, Meeting *meet, const void *context, size_t result_size, Error *error) {
+    /* While one hand prepares the first, the rest open as many others as take little memory. */
+    enum { BYTES_AHEAD = 1 << 20 };
+    Meetings meetings = {meet, context, .result_size = result_size};
+    uint32_t count = 0, ahead = 0;
+    size_t bytes = 0;
+    do {
+        Packet *packet = APPEND(work->arena, meetings.packets, count);
+        *packet = packet_take(&work->in);
+        bytes += count > 1 ? packet->bytes.size : 0;
+        ahead += count == 1 || (bytes < BYTES_AHEAD && share_hands(work->arena) > 1);
+    } while (parcel_has_more(&work->in));
+    meetings.specimens = NEW(work->arena, Specimen, count);
+    meetings.results = arena_zeroed(work->arena, count, result_size);
+    share_out(ahead, open_ahead, &meetings, work->arena);
+    share_out(meetings.specimens->model ? count - 1 : 0, meet_one, &meetings, work->arena);
+
+    for (uint32_t i = 0; i < count; i++) {
+        *error = meetings.packets[i].error;
+        if (error->code)
+            return false;
+        if (i > 0)
+            parcel_put(&work->out, bytes_of(meetings.results + (i - 1) * result_size, result_size));
+    }
+    return true;
 }

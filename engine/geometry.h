@@ -20,5 +20,8 @@ bool geometry_load(Ticket ticket, Store *store, const Shape *shape, bool origina
 void geometry_put(Parcel *parcel, const Geometry *geometry, bool original);
 bool geometry_take(Work *work, Model *out, Error *error);
 
-/* Takes all that are left, and opens them side by side. The first gets its surface. NULL on failure. */
-Specimen *geometry_take_all(Work *work, uint32_t *count, Error *error);
+/* Takes all the geometries that are left, and meets the first, which has its surface, with each of the
+ * others, side by side. `arena` lasts for one meeting. Each `result` is a part of the reply. */
+typedef void Meeting(const void *context, uint32_t index, const Specimen *first, Specimen other, void *result,
+                     Arena *arena);
+bool geometry_meet_each(Work *work, Meeting *meet, const void *context, size_t result_size, Error *error);

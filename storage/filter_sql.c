@@ -25,7 +25,9 @@ static bool as_number(const Filter *test, const Literal *literal) {
 static Value value_of(const Filter *test, const Literal *literal) {
     if (!as_number(test, literal))
         return TEXT(literal->text);
-    return literal->is_integer ? INT(literal->integer) : REAL(literal->number);
+    /* The numbers in memory are doubles, and both ways must agree. */
+    bool exact = literal->is_integer && test->field_kind == FIELD_ATTRIBUTE;
+    return exact ? INT(literal->integer) : REAL(literal->number);
 }
 
 static void add_list(Sql *sql, const Filter *test) {

@@ -31,13 +31,13 @@ static bool collect(Conversion *conversion, const char *folder, Error *error) {
     return conversion->output >= 0 || FAIL(error, ERROR_HELPER_DIED, "Open CASCADE ended without a result");
 }
 
-static bool convert(void *context, size_t memory, Error *error) {
+static bool convert(void *context, Allowance allowance, Error *error) {
     Conversion *conversion = context;
     char *folder =
         arena_printf(conversion->arena, "%s/cad-XXXXXX", pool_options(conversion->ticket.pool)->scratch);
     if (!mkdtemp(folder))
         return FAIL(error, ERROR_STORAGE, "cannot make a folder for Open CASCADE: %m");
-    bool done = process_run_alone(CAD_HELPER_COMMAND, conversion->input, folder, memory,
+    bool done = process_run_alone(CAD_HELPER_COMMAND, conversion->input, folder, allowance.memory,
                                   conversion->ticket.cancel, error) &&
                 collect(conversion, folder, error);
     folder_remove(folder);

@@ -2,37 +2,19 @@
 
 #include <glib.h>
 
-#include "core/base/share.h"
 #include "engine/threads.h"
 #include "storage/spool.h"
 
-enum { MOST_IN_JOB = 24 }; /* whose meshes a helper holds at once */
+enum { MOST_IN_JOB = 24 };
 
-typedef struct {
-    VerdictOptions options;
-    const Specimen *subject, *candidates;
-    Verdict *verdicts;
-} Bench;
-
-static void judge_one(void *context, uint32_t index, Arena *arena) {
-    const Bench *bench = context;
-    ArenaMark scratch = arena_mark(arena);
-    Specimen candidate = bench->candidates[index];
-    bench->verdicts[index] = verdict_on(bench->subject, &candidate, bench->options, arena);
-    arena_release(arena, scratch);
+static void judge_one(const void *options, G_GNUC_UNUSED uint32_t index, const Specimen *subject,
+                      Specimen candidate, void *verdict, Arena *arena) {
+    *(Verdict *)verdict = verdict_on(subject, &candidate, *(const VerdictOptions *)options, arena);
 }
 
 bool job_judge(Work *work, Error *error) {
-    VerdictOptions options = PARCEL_TAKE(&work->in, VerdictOptions);
-    uint32_t count;
-    const Specimen *specimens = geometry_take_all(work, &count, error);
-    if (!specimens)
-        return false;
-    Bench bench = {options, specimens, specimens + 1, NEW(work->arena, Verdict, count - 1)};
-    share_out(count - 1, judge_one, &bench, work->arena);
-    for (uint32_t i = 0; i < count - 1; i++)
-        PARCEL_PUT(&work->out, Verdict, bench.verdicts[i]);
-    return true;
+    return geometry_meet_each(work, judge_one, &PARCEL_TAKE(&work->in, VerdictOptions), sizeof(Verdict),
+                              error);
 }
 
 bool subject_load(const Call *call, const Shape *shape, Subject *out) {

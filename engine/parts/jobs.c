@@ -2,7 +2,6 @@
 
 #include <glib.h>
 
-#include "core/base/share.h"
 #include "storage/signatures.h"
 
 enum { SECONDS = 120 };
@@ -85,31 +84,13 @@ bool part_query_shortlist(const PartQuery *query, Candidates candidates, Leads *
     return true;
 }
 
-typedef struct {
-    const Lead *leads;
-    const Specimen *query, *results;
-    Finding *findings;
-} Verifying;
-
-static void verify_one(void *context, uint32_t index, Arena *arena) {
-    const Verifying *verifying = context;
-    ArenaMark scratch = arena_mark(arena);
-    verifying->findings[index] =
-        verify_lead(verifying->query, verifying->results[index], &verifying->leads[index], arena);
-    arena_release(arena, scratch);
+static void verify_one(const void *leads, uint32_t index, const Specimen *query, Specimen result,
+                       void *finding, Arena *arena) {
+    *(Finding *)finding = verify_lead(query, result, (const Lead *)leads + index, arena);
 }
 
 bool job_part_verify(Work *work, Error *error) {
-    const Lead *leads = (const Lead *)parcel_take(&work->in).data;
-    uint32_t count;
-    const Specimen *specimens = geometry_take_all(work, &count, error);
-    if (!specimens)
-        return false;
-    Verifying verifying = {leads, specimens, specimens + 1, NEW(work->arena, Finding, count - 1)};
-    share_out(count - 1, verify_one, &verifying, work->arena);
-    for (uint32_t i = 0; i < count - 1; i++)
-        PARCEL_PUT(&work->out, Finding, verifying.findings[i]);
-    return true;
+    return geometry_meet_each(work, verify_one, parcel_take(&work->in).data, sizeof(Finding), error);
 }
 
 /* Leaves the mesh empty where the shape has gone. */

@@ -49,11 +49,32 @@ static bool offer(Rounds *rounds, Leads leads, Finding *findings) {
     return store_done(db, search->call->error);
 }
 
+typedef struct {
+    const Rounds *rounds;
+    Arena *arena;
+    Candidates candidates;
+} Election;
+
+/* The postings are mapped here, and not in the helpers. */
+static bool hold_vote(void *context, Allowance allowance, G_GNUC_UNUSED Error *error) {
+    Election *election = context;
+    const Rounds *rounds = election->rounds;
+    SCOPED_ARENA(arena);
+    crew_hire(&arena, allowance.hands);
+    segments_want(rounds->segments, &rounds->search->allowed, &arena);
+    Candidates found = vote(rounds->query.keys, rounds->segments, &arena);
+    election->candidates =
+        (Candidates){NEW_COPY(election->arena, Candidate, found.count, found.at), found.count};
+    return true;
+}
+
 static bool run_round(Rounds *rounds) {
     SCOPED_ARENA(arena);
-    segments_want(rounds->segments, &rounds->search->allowed, &arena);
-    crew_hire(&arena, pool_hands(rounds->search->call->ticket.pool));
-    Candidates candidates = vote(rounds->query.keys, rounds->segments, &arena);
+    const Call *call = rounds->search->call;
+    Election election = {rounds, &arena, {0}};
+    if (!pool_run_outside(call->ticket, 0, hold_vote, &election, call->error))
+        return false;
+    Candidates candidates = election.candidates;
     Leads leads = {0};
     Finding findings[MOST_LEADS];
     return (!candidates.count || part_query_shortlist(&rounds->query, candidates, &leads)) &&

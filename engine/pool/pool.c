@@ -17,7 +17,7 @@ typedef struct {
     Process process;
     bool taken;
     Priority priority;
-    size_t memory;
+    Allowance allowance;
 } Seat;
 
 struct Pool {
@@ -26,7 +26,7 @@ struct Pool {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     GQueue lines[2]; /* of those who wait, for each priority */
-    uint32_t busy[2];
+    uint32_t busy[2], hands;
     size_t memory_taken;
     _Atomic uint64_t deaths;
     Seat seats[];
@@ -66,17 +66,6 @@ PoolLoad pool_load(Pool *pool) {
                       pool->deaths};
 }
 
-/* For a caller who has `seats` of them. */
-static uint32_t hands_free(Pool *pool, uint32_t seats) {
-    PoolLoad load = pool_load(pool);
-    int64_t idle = (int64_t)pool->options.workers + seats - load.busy - load.waiting;
-    return CLAMP(idle, 1, MOST_HANDS);
-}
-
-uint32_t pool_hands(Pool *pool) {
-    return hands_free(pool, 0);
-}
-
 /* Only the head of a line may sit, so that small jobs do not starve a large one. */
 static bool may_sit(const Pool *pool, const GList *place, Priority priority, size_t memory) {
     uint32_t workers = pool->options.workers, busy = pool->busy[0] + pool->busy[1];
@@ -88,13 +77,15 @@ static bool may_sit(const Pool *pool, const GList *place, Priority priority, siz
     return room && pool->lines[priority].head == place && pool->memory_taken + memory <= pool->options.memory;
 }
 
-static Seat *sit(Ticket ticket, size_t memory, Error *error) {
+/* The seat has all the memory that is asked for, and as many of the hands as are idle. */
+static Seat *sit(Ticket ticket, Allowance asked, Error *error) {
     Pool *pool = ticket.pool;
     LOCKED(&pool->lock);
     GList place = {0};
     g_queue_push_tail_link(&pool->lines[ticket.priority], &place);
     bool canceled;
-    while (!(canceled = ticket.cancel && *ticket.cancel) && !may_sit(pool, &place, ticket.priority, memory))
+    while (!(canceled = ticket.cancel && *ticket.cancel) &&
+           !may_sit(pool, &place, ticket.priority, asked.memory))
         wait_until(&pool->changed, &pool->lock, clock_now() + CANCEL_NOTICED_WITHIN);
     g_queue_unlink(&pool->lines[ticket.priority], &place);
     pthread_cond_broadcast(&pool->changed);
@@ -105,9 +96,12 @@ static Seat *sit(Ticket ticket, size_t memory, Error *error) {
     Seat *seat = pool->seats;
     while (seat->taken)
         seat++;
-    *seat = (Seat){seat->process, true, ticket.priority, memory};
+    int64_t idle =
+        (int64_t)pool->options.workers - pool->hands - pool->lines[0].length - pool->lines[1].length;
+    *seat = (Seat){seat->process, true, ticket.priority, {asked.memory, CLAMP(idle, 1, asked.hands)}};
+    pool->hands += seat->allowance.hands;
     pool->busy[ticket.priority]++;
-    pool->memory_taken += memory;
+    pool->memory_taken += asked.memory;
     return seat;
 }
 
@@ -115,23 +109,33 @@ static void stand(Pool *pool, Seat *seat) {
     LOCKED(&pool->lock);
     seat->taken = false;
     pool->busy[seat->priority]--;
-    pool->memory_taken -= seat->memory;
+    pool->hands -= seat->allowance.hands;
+    pool->memory_taken -= seat->allowance.memory;
     pthread_cond_broadcast(&pool->changed);
 }
 
-static size_t share_for(const Pool *pool, size_t input_size) {
-    return CLAMP(MEMORY_PER_INPUT_BYTE * input_size, pool->share, pool->largest_share);
+static Allowance first_allowance(const Pool *pool, size_t input_size) {
+    return (Allowance){CLAMP(MEMORY_PER_INPUT_BYTE * input_size, pool->share, pool->largest_share),
+                       MOST_HANDS};
+}
+
+/* Whether work that failed with `given` may still fit, with what this then asks for. */
+static bool ask_for_more(const Pool *pool, const Error *error, Allowance given, Allowance *asked) {
+    if (error->code != ERROR_OUT_OF_MEMORY || (given.memory == pool->largest_share && given.hands == 1))
+        return false;
+    *asked = (Allowance){pool->largest_share, 1};
+    return true;
 }
 
 bool pool_run(Ticket ticket, const Job *job, Parcel *output, Error *error) {
     Pool *pool = ticket.pool;
-    size_t memory = share_for(pool, parcel_size(&job->input));
+    Allowance asked = first_allowance(pool, parcel_size(&job->input));
     for (bool died = false, heard = false;;) {
-        Seat *seat = sit(ticket, memory, error);
+        Seat *seat = sit(ticket, asked, error);
         if (!seat)
             return false;
-        Allowance allowance = {memory, hands_free(pool, 1)};
-        bool done = process_run(&seat->process, job, allowance, ticket.cancel, output, &heard, error);
+        Allowance given = seat->allowance;
+        bool done = process_run(&seat->process, job, given, ticket.cancel, output, &heard, error);
         stand(pool, seat);
         if (done || heard)
             return done;
@@ -142,21 +146,20 @@ bool pool_run(Ticket ticket, const Job *job, Parcel *output, Error *error) {
         }
         if (error->code == ERROR_HELPER_DIED && !died)
             died = true;
-        else if (error->code == ERROR_OUT_OF_MEMORY && memory < pool->largest_share)
-            memory = pool->largest_share;
-        else
+        else if (!ask_for_more(pool, error, given, &asked))
             return false;
     }
 }
 
 bool pool_run_outside(Ticket ticket, size_t input_size, SeatedWork *work, void *context, Error *error) {
-    for (size_t memory = share_for(ticket.pool, input_size);; memory = ticket.pool->largest_share) {
-        Seat *seat = sit(ticket, memory, error);
+    for (Allowance asked = first_allowance(ticket.pool, input_size);;) {
+        Seat *seat = sit(ticket, asked, error);
         if (!seat)
             return false;
-        bool done = work(context, memory, error);
+        Allowance given = seat->allowance;
+        bool done = work(context, given, error);
         stand(ticket.pool, seat);
-        if (done || error->code != ERROR_OUT_OF_MEMORY || memory == ticket.pool->largest_share)
+        if (done || !ask_for_more(ticket.pool, error, given, &asked))
             return done;
     }
 }

@@ -2,7 +2,8 @@
  *
  * It has no threads of its own. Whoever has a job waits for a seat, talks to that seat's helper and gets the
  * answer, so callers read as straight-line code. A bad file costs one helper, and cancelling is killing.
- * A job that begins while other workers are idle gets their cores too, as threads of its helper. */
+ * A job that begins while other workers are idle borrows their cores, as threads of its helper. Later jobs do
+ * not wait for it to give them back. */
 #pragma once
 
 #include <stdatomic.h>
@@ -49,12 +50,17 @@ typedef struct {
 } Job;
 
 /* `output` lives in the arena of the job's input. A job that outgrows its share of the memory runs again with
- * all of it, and one that kills its helper gets a second. */
+ * all of it and one thread, so its fate does not depend on the load. One that kills its helper gets a second.
+ */
 bool pool_run(Ticket ticket, const Job *job, Parcel *output, Error *error);
 
-/* For work that a process of another program does: waits for its turn, as a job of `input_size` bytes would.
- */
-typedef bool SeatedWork(void *context, size_t memory, Error *error);
+typedef struct {
+    size_t memory;
+    uint32_t hands;
+} Allowance;
+
+/* For work that no helper does: waits for its turn, as a job of `input_size` bytes would. */
+typedef bool SeatedWork(void *context, Allowance allowance, Error *error);
 bool pool_run_outside(Ticket ticket, size_t input_size, SeatedWork *work, void *context, Error *error);
 
 typedef struct {
@@ -63,9 +69,6 @@ typedef struct {
 } PoolLoad;
 
 PoolLoad pool_load(Pool *pool);
-
-/* How many threads a job would get now. */
-uint32_t pool_hands(Pool *pool);
 
 /* An error that a helper sent, made safe to use. */
 Error error_received(const Error *sent);

@@ -11,11 +11,6 @@ typedef struct {
     int socket;
 } Process;
 
-typedef struct {
-    size_t memory;
-    uint32_t hands;
-} Allowance;
-
 /* Sets `heard` once the job's `receive` has been called, after which it cannot simply run again. */
 bool process_run(Process *process, const Job *job, Allowance allowance, const atomic_bool *cancel,
                  Parcel *output, bool *heard, Error *error);
