@@ -152,6 +152,8 @@ static bool is_distinct(Search *search, const Shape *shape, Arena *arena) {
         value = json_object_get(value, *name);
     if (!value || json_is_null(value))
         return true;
+    if (json_is_real(value) && fabs(json_real_value(value)) < 0x1p63 && fmod(json_real_value(value), 1) == 0)
+        value = json_kept(json_integer((json_int_t)json_real_value(value)), arena); /* 5.0 is 5 */
     const char *text = json_printed(value, arena);
     return !json_object_get(search->seen, text) && json_object_set(search->seen, text, json_null()) == 0;
 }

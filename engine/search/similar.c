@@ -1,5 +1,6 @@
 /* mode=similar */
 #include <float.h>
+#include <glib.h>
 #include <stdlib.h>
 
 #include "engine/search/search.h"
@@ -11,13 +12,21 @@ enum { MOST_TAILS = 20 }; /* of LARGEST_LIMIT shapes each, where `distinct` pass
 typedef struct {
     int64_t row;
     float score, similarity;
+    bool same_file; /* as the query */
 } Scored;
+
+static int by_falling_similarity(const void *first, const void *second) {
+    const Scored *a = first, *b = second;
+    if (a->similarity != b->similarity)
+        return a->similarity < b->similarity ? 1 : -1;
+    return (a->row > b->row) - (a->row < b->row);
+}
 
 static int by_falling_score(const void *first, const void *second) {
     const Scored *a = first, *b = second;
     if (a->score != b->score)
         return a->score < b->score ? 1 : -1;
-    return (a->row > b->row) - (a->row < b->row);
+    return a->same_file != b->same_file ? b->same_file - a->same_file : by_falling_similarity(a, b);
 }
 
 /* Sorts them, and says whether more are wanted. */
@@ -42,7 +51,7 @@ static void rank_by_measure(Search *search, Db *db, Arena *arena) {
         SCOPED_ARENA(scratch);
         Bytes other = query.size ? signatures_get(db, codebook->id, rows.at[i], &scratch) : (Bytes){0};
         float similarity = other.size ? search->measure->compare(query, other, &codebook->settings) : 0;
-        scored[i] = (Scored){rows.at[i], similarity, similarity};
+        scored[i] = (Scored){rows.at[i], similarity, similarity, false};
     }
     offer_all(search, db, scored, rows.count);
 }
@@ -53,7 +62,7 @@ static Scored *take(Search *search, Db *db, RowList rows, Signatures **signature
     *signatures = NEW(arena, Signatures, rows.count);
     for (uint32_t i = 0; i < rows.count; i++) {
         (*signatures)[i] = signatures_load(db, search->collection.current, AUTO_METHODS, rows.at[i], arena);
-        scored[i] = (Scored){rows.at[i], 0, auto_similarity(&search->signatures, &(*signatures)[i])};
+        scored[i] = (Scored){rows.at[i], 0, auto_similarity(&search->signatures, &(*signatures)[i]), false};
         selection_drop(&search->allowed, rows.at[i]);
     }
     return scored;
@@ -76,11 +85,6 @@ static void rank_tail(Search *search, Db *db, const Code *code, float ceiling) {
     }
 }
 
-static int by_falling_similarity(const void *first, const void *second) {
-    const Scored *a = first, *b = second;
-    return by_falling_score(&(Scored){a->row, a->similarity, 0}, &(Scored){b->row, b->similarity, 0});
-}
-
 /* Nothing tells `views` how to turn a gear of 37 teeth or a coarse sphere, so a turned copy may look less
  * like the query than a sibling does. Its measures give it away. */
 static void put_twins_first(const Search *search, Db *db, Scored *scored, uint32_t count) {
@@ -92,8 +96,10 @@ static void put_twins_first(const Search *search, Db *db, Scored *scored, uint32
     Shape shape;
     for (uint32_t i = 0; i < count && i < MOST_TWINS; i++)
         if (shapes_at(db, scored[i].row, &arena, &shape) &&
-            measures_agree(&search->shape.measures, &shape.measures))
+            measures_agree(&search->shape.measures, &shape.measures)) {
             scored[i].score = top + (1 - top) * scored[i].similarity;
+            scored[i].same_file = g_str_equal(shape.sha256, search->shape.sha256);
+        }
 }
 
 static void rank_by_auto(Search *search, Db *db, Arena *arena) {

@@ -33,6 +33,15 @@ def test_every_method_ranks_all_shapes_with_the_query_first(samples, method):
     assert samples.search(sample("vase.stl"), method=method, limit=3) == results[:3]
 
 
+def test_the_very_file_comes_before_its_copies_and_distinct_takes_equal_numbers_for_one(collection):
+    boxes = {"turned": box(3, 1, 2), "larger": box(2, 4, 6), "mirrored": box(-1, 2, 3), "same": box(1, 2, 3)}
+    for (shape, content), number in zip(boxes.items(), [5, 5.0, 5.5, 5]):
+        collection.put(shape, content, {"n": number})
+    for shape, content in boxes.items():
+        assert found(collection.search(content, limit=1)) == [shape]
+    assert found(collection.search(box(), distinct="metadata.n")) == ["same", "mirrored"]
+
+
 def test_a_stored_query_is_left_out_and_finds_its_kind(samples):
     assert set(found(samples.similar("chair.stl", limit=2))) == {"chair-arms.stl", "chair-spindles.stl"}
     assert len(samples.similar("chair.stl", limit=1000)) == len(samples.ids()) - 1

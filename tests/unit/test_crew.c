@@ -4,6 +4,7 @@
 #include "core/methods/method.h"
 #include "core/procedural/procedural.h"
 #include "engine/pool/crew.h"
+#include "engine/pool/pool.h"
 #include "tests/unit/unit.h"
 
 enum { HANDS = 4, SIDE = 30 };
@@ -91,6 +92,43 @@ TEST(a_crew_changes_no_signature) {
     }
 }
 
-RUN_TESTS(cmocka_unit_test(chores_within_chores_are_all_done_and_leave_their_arrays_to_the_caller),
+typedef struct {
+    Ticket ticket;
+    Allowance tries[4];
+    uint32_t count;
+} Witness;
+
+static bool run_out_of_memory(void *context, Allowance allowance, Error *error) {
+    Witness *witness = context;
+    witness->tries[witness->count++] = allowance;
+    return FAIL(error, ERROR_OUT_OF_MEMORY, "as planned");
+}
+
+static bool note_allowance(void *context, Allowance allowance, Error *error) {
+    return !run_out_of_memory(context, allowance, error);
+}
+
+static bool begin_another(void *context, Allowance allowance, Error *error) {
+    return note_allowance(context, allowance, error) &&
+           pool_run_outside(((Witness *)context)->ticket, 0, note_allowance, context, error);
+}
+
+TEST(a_job_gets_the_idle_hands_and_its_last_try_only_one) {
+    Error error;
+    Pool *pool = pool_new((PoolOptions){.workers = HANDS, .memory = 1 << 30});
+    Witness two = {.ticket = {pool, PRIORITY_QUERY, NULL}}, greedy = two;
+    assert_true(pool_run_outside(two.ticket, 0, begin_another, &two, &error));
+    assert_int_equal(two.tries[0].hands, HANDS);
+    assert_int_equal(two.tries[1].hands, 1);
+
+    assert_false(pool_run_outside(greedy.ticket, 1 << 30, run_out_of_memory, &greedy, &error));
+    assert_int_equal(greedy.count, 2);
+    assert_int_equal(greedy.tries[0].hands, HANDS);
+    assert_int_equal(greedy.tries[1].hands, 1);
+    pool_free(pool);
+}
+
+RUN_TESTS(cmocka_unit_test(a_job_gets_the_idle_hands_and_its_last_try_only_one),
+          cmocka_unit_test(chores_within_chores_are_all_done_and_leave_their_arrays_to_the_caller),
           cmocka_unit_test(all_hands_work_at_once), cmocka_unit_test(chores_spend_one_budget_together),
           cmocka_unit_test(a_crew_changes_no_signature))
