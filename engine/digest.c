@@ -13,12 +13,12 @@ typedef struct {
 
 typedef struct {
     ReadOptions options;
-    bool with_extent;
+    bool with_extent, loose;
 } ReadOrder;
 
 typedef struct {
     const Model *model;
-    bool with_extent;
+    const ReadOrder *order;
     PieceHeading heading;
     Bytes packed;
 } Digestion;
@@ -28,15 +28,16 @@ static void pack_or_measure(void *context, uint32_t index, Arena *arena) {
     if (index == 0) {
         Model working = working_model(digestion->model, arena);
         digestion->heading.error = working.error;
-        digestion->packed = model_pack(&working, arena);
+        digestion->packed = (digestion->order->loose ? geometry_loose : model_pack)(&working, arena);
     } else {
-        digestion->heading.measures =
-            (digestion->with_extent ? mesh_measure : mesh_measure_quickly)(&digestion->model->mesh, arena);
+        digestion->heading.measures = (digestion->order->with_extent ? mesh_measure : mesh_measure_quickly)(
+            &digestion->model->mesh, arena);
     }
 }
 
-static void put_piece(Work *work, const char *name, uint32_t count, const Model *model, bool with_extent) {
-    Digestion digestion = {model, with_extent, .heading.count = count};
+static void put_piece(Work *work, const char *name, uint32_t count, const Model *model,
+                      const ReadOrder *order) {
+    Digestion digestion = {model, order, .heading.count = count};
     share_out(2, pack_or_measure, &digestion, work->arena);
     PARCEL_PUT(&work->out, PieceHeading, digestion.heading);
     parcel_put_text(&work->out, name);
@@ -54,10 +55,9 @@ bool job_read(Work *work, Error *error) {
         return false;
     parcel_put_text(&work->out, reading.format);
     parcel_put_text(&work->out, reading.warning);
-    put_piece(work, NULL, 1, &reading.model, order.with_extent);
+    put_piece(work, NULL, 1, &reading.model, &order);
     for (uint32_t i = 0; i < reading.part_count; i++)
-        put_piece(work, reading.parts[i].name, reading.parts[i].count, &reading.parts[i].model,
-                  order.with_extent);
+        put_piece(work, reading.parts[i].name, reading.parts[i].count, &reading.parts[i].model, &order);
     return true;
 }
 
@@ -81,7 +81,7 @@ static bool digest(Ticket ticket, int fd, ReadOrder order, Arena *arena, Digest 
         PieceHeading heading = PARCEL_TAKE(&reply, PieceHeading);
         const char *name = parcel_take_text(&reply);
         int original = out->piece_count == 0 && heading.error > 0 ? fd : -1;
-        Geometry geometry = {parcel_take(&reply), heading.error, original, order.options.unit};
+        Geometry geometry = {parcel_take(&reply), heading.error, original, order.options.unit, order.loose};
         *APPEND(arena, out->pieces, out->piece_count) =
             (Piece){name, heading.count, heading.measures, geometry};
     } while (parcel_has_more(&reply));
@@ -89,10 +89,10 @@ static bool digest(Ticket ticket, int fd, ReadOrder order, Arena *arena, Digest 
 }
 
 bool digest_file(Ticket ticket, int fd, ReadOptions options, Arena *arena, Digest *out, Error *error) {
-    return digest(ticket, fd, (ReadOrder){options, true}, arena, out, error);
+    return digest(ticket, fd, (ReadOrder){options, true, false}, arena, out, error);
 }
 
 bool digest_query(Ticket ticket, int fd, double unit, bool with_extent, Arena *arena, Digest *out,
                   Error *error) {
-    return digest(ticket, fd, (ReadOrder){{.unit = unit}, with_extent}, arena, out, error);
+    return digest(ticket, fd, (ReadOrder){{.unit = unit}, with_extent, true}, arena, out, error);
 }

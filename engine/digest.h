@@ -22,6 +22,7 @@ typedef struct {
 
 bool digest_file(Ticket ticket, int fd, ReadOptions options, Arena *arena, Digest *out, Error *error);
 
-/* Leaves the extent zero unless it is asked for: it costs more than the reading. */
+/* For a file that is not stored. Leaves the extent zero unless it is asked for: it costs more than the
+ * reading. */
 bool digest_query(Ticket ticket, int fd, double unit, bool with_extent, Arena *arena, Digest *out,
                   Error *error);

@@ -4,6 +4,7 @@
 
 #include "core/base/share.h"
 #include "core/formats/formats.h"
+#include "core/mesh/fingerprint.h"
 #include "core/mesh/working.h"
 #include "engine/cad/cad.h"
 #include "storage/files.h"
@@ -21,14 +22,48 @@ bool geometry_load(Ticket ticket, Store *store, const Shape *shape, bool origina
     return out->original >= 0;
 }
 
+/* The points and the faces follow it. */
 typedef struct {
-    bool original;
+    Model model; /* whose pointers mean nothing to another process */
+    Fingerprint fingerprint;
+} Loose;
+
+static size_t loose_size(const Mesh *mesh) {
+    return sizeof(Loose) + mesh->point_count * sizeof(Vec3) + mesh->face_count * sizeof(Face);
+}
+
+Bytes geometry_loose(const Model *model, Arena *arena) {
+    const Mesh *mesh = &model->mesh;
+    Loose *loose = arena_alloc(arena, loose_size(mesh), 1);
+    *loose = (Loose){*model, model->fingerprint ? *model->fingerprint : (Fingerprint){0}};
+    memcpy(mempcpy(loose + 1, mesh->points, mesh->point_count * sizeof(Vec3)), mesh->faces,
+           mesh->face_count * sizeof(Face));
+    return bytes_of(loose, loose_size(mesh));
+}
+
+static bool open_loose(Bytes bytes, Model *out, Error *error) {
+    const Loose *loose = (const Loose *)bytes.data;
+    bool sound = bytes.size >= sizeof *loose && bytes.size == loose_size(&loose->model.mesh);
+    if (sound) {
+        *out = loose->model;
+        out->fingerprint = out->fingerprint ? &loose->fingerprint : NULL;
+        out->mesh.points = (Vec3 *)(loose + 1);
+        out->mesh.faces = (Face *)(out->mesh.points + out->mesh.point_count);
+        const uint32_t *corners = (const uint32_t *)out->mesh.faces;
+        for (size_t i = 0; i < 3 * (size_t)out->mesh.face_count; i++)
+            sound &= corners[i] < out->mesh.point_count;
+    }
+    return sound || FAIL(error, ERROR_INTERNAL, "a helper sent a damaged mesh");
+}
+
+typedef struct {
+    bool original, loose;
     double unit;
 } GeometryHeading;
 
 void geometry_put(Parcel *parcel, const Geometry *geometry, bool original) {
     original = original && geometry->original >= 0;
-    PARCEL_PUT(parcel, GeometryHeading, {original, geometry->unit});
+    PARCEL_PUT(parcel, GeometryHeading, {original, geometry->loose, geometry->unit});
     if (original)
         parcel_put_file(parcel, geometry->original);
     else
@@ -48,7 +83,8 @@ static Packet packet_take(Parcel *parcel) {
 
 static bool packet_open(const Packet *packet, Arena *arena, Model *out, Error *error) {
     if (!packet->heading.original)
-        return model_unpack(packet->bytes, arena, out, error);
+        return packet->heading.loose ? open_loose(packet->bytes, out, error)
+                                     : model_unpack(packet->bytes, arena, out, error);
     Reading reading = {0};
     bool read =
         read_model(packet->bytes, (ReadOptions){.unit = packet->heading.unit}, arena, &reading, error);

@@ -3,7 +3,6 @@
 #include <glib.h>
 
 #include "engine/threads.h"
-#include "storage/spool.h"
 
 enum { MOST_IN_JOB = 24 };
 
@@ -23,12 +22,8 @@ bool subject_load(const Call *call, const Shape *shape, Subject *out) {
                          call->error);
 }
 
-static const char *content_named(const char *mesh, const Shape *shape, Arena *arena) {
-    return arena_printf(arena, "%s%s", mesh, shape->mesh_error > 0 ? shape->sha256 : "");
-}
-
 const char *content_of(const Shape *shape, Arena *arena) {
-    return content_named(shape->mesh, shape, arena);
+    return arena_printf(arena, "%s%s", shape->mesh, shape->mesh_error > 0 ? shape->sha256 : "");
 }
 
 /* Of two shapes of the same content. */
@@ -117,10 +112,8 @@ Judged *judge_rows(const Call *call, const Subject *subject, RowList rows, Seeki
     Case *cases = NEW(&arena, Case, rows.count), **case_of = NEW(&arena, Case *, rows.count);
     Case own = {.verdict = verdict_of_twins(subject->shape)};
     g_autoptr(GHashTable) by_content = g_hash_table_new(g_str_hash, g_str_equal);
-    const char *mesh = subject->shape->mesh
-                           ? subject->shape->mesh
-                           : NEW_COPY(&arena, Sha256, 1, (Sha256[]){sha256_of(subject->geometry.mesh)})->hex;
-    g_hash_table_insert(by_content, (char *)content_named(mesh, subject->shape, &arena), &own);
+    if (subject->shape->mesh)
+        g_hash_table_insert(by_content, (char *)content_of(subject->shape, &arena), &own);
 
     Db *db = store_read(call->engine->store);
     for (uint32_t i = 0; i < rows.count; i++) {
@@ -128,6 +121,9 @@ Judged *judge_rows(const Call *call, const Subject *subject, RowList rows, Seeki
         if (!shapes_at(db, rows.at[i], &arena, &cases[i].shape))
             continue;
         const char *content = content_of(&cases[i].shape, &arena);
+        if (g_str_equal(cases[i].shape.sha256, subject->shape->sha256) &&
+            cases[i].shape.unit == subject->shape->unit)
+            g_hash_table_insert(by_content, (char *)content, &own);
         if (!g_hash_table_contains(by_content, content))
             g_hash_table_insert(by_content, (char *)content, hearing.cases[hearing.count++] = &cases[i]);
         case_of[i] = g_hash_table_lookup(by_content, content);
