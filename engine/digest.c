@@ -81,7 +81,7 @@ static bool digest(Ticket ticket, int fd, ReadOrder order, Arena *arena, Digest 
         PieceHeading heading = PARCEL_TAKE(&reply, PieceHeading);
         const char *name = parcel_take_text(&reply);
         int original = out->piece_count == 0 && heading.error > 0 ? fd : -1;
-        Geometry geometry = {parcel_take(&reply), heading.error, original, order.options.unit, order.loose};
+        Geometry geometry = {parcel_take(&reply), heading.error, order.options.unit, original, order.loose};
         *APPEND(arena, out->pieces, out->piece_count) =
             (Piece){name, heading.count, heading.measures, geometry};
     } while (parcel_has_more(&reply));

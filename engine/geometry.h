@@ -8,8 +8,8 @@
 typedef struct {
     Bytes mesh;   /* the working mesh: packed, or from `geometry_loose` */
     double error; /* by which it differs from the file's */
-    int original; /* a file that `read_model` reads, or -1 */
     double unit;
+    int original; /* a file that `read_model` reads, or -1 */
     bool loose;
 } Geometry;
 

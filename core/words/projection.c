@@ -75,10 +75,12 @@ static void move_along_axes(void *context, uint32_t chore, G_GNUC_UNUSED Arena *
     const Product *product = context;
     const Projection *projection = product->projection;
     uint32_t count = projection->columns / STRETCH_VALUES, first = chore * STRETCHES_A_CHORE;
-    for (uint32_t a = 0; a < projection->axes; a++)
-        SIMD(stretches_add)
-        (projection->stretches + a * count + first, MIN(count - first, STRETCHES_A_CHORE),
-         product->of_axes[a], product->vector + first * STRETCH_VALUES);
+    uint32_t taken = MIN(count - first, STRETCHES_A_CHORE);
+    float *part = product->vector + first * STRETCH_VALUES;
+    for (uint32_t a = 0; a < projection->axes; a++) {
+        const Stretch *stretches = projection->stretches + a * count + first;
+        SIMD(stretches_add)(stretches, taken, product->of_axes[a], part);
+    }
 }
 
 void projection_flatten(const Projection *projection, const float *coordinates, float whitening,

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 static const char ALWAYS[] =
-    "write writev close mmap munmap mremap mprotect madvise brk futex sched_yield rseq "
-    "set_robust_list rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack getpid gettid "
-    "clock_gettime getrandom exit exit_group restart_syscall";
+    "write writev close mmap munmap mremap mprotect madvise brk futex sched_yield "
+    "rseq set_robust_list rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack "
+    "getpid gettid clock_gettime nanosleep getrandom exit exit_group restart_syscall";
 
 static bool allow_named(scmp_filter_ctx filter, const char *names) {
     g_auto(GStrv) list = g_strsplit(names, " ", 0);

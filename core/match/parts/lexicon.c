@@ -114,9 +114,10 @@ NearWords lexicon_near(const Lexicon *lexicon, const float *vector) {
         branches.products[i] = -INFINITY;
     NearWords near = branches;
     SIMD(keep_near_words)(&lexicon->branches, 0, vector, &branches);
-    for (int i = 0; i < BEAM; i++)
-        SIMD(keep_near_words)
-    (&lexicon->leaves[branches.words[i]], branches.words[i] * LEXICON_FAN, vector, &near);
+    for (int i = 0; i < BEAM; i++) {
+        uint32_t branch = branches.words[i];
+        SIMD(keep_near_words)(&lexicon->leaves[branch], branch * LEXICON_FAN, vector, &near);
+    }
     return near;
 }
 
