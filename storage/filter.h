@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "storage/store.h"
+#include "storage/row_set.h"
 
 /* The fields that are numbers. None changes while its shape lasts, so the index keeps them in memory. */
 typedef enum {
@@ -77,22 +77,6 @@ const char *time_parse(const char *text, Arena *arena);
 /* A NULL filter passes every shape. */
 bool filter_passes(Db *db, const Filter *filter, int64_t row);
 
-typedef struct {
-    RowSpan span;
-    const uint64_t *bits; /* one for each of its rows */
-} RowSet;
-
-static inline bool row_set_has(const RowSet *set, int64_t row) {
-    uint64_t place = row - set->span.first;
-    return place < set->span.size && set->bits[place / 64] >> place % 64 & 1;
-}
-
-static inline void row_bits_add(RowSpan span, uint64_t *bits, int64_t row) {
-    uint64_t place = row - span.first;
-    if (place < span.size)
-        bits[place / 64] |= 1ull << place % 64;
-}
-
 /* One shape's. What it lacks is NAN. */
 void filter_numbers(Db *db, int64_t row, double out[NUMBERS]);
 
@@ -100,9 +84,8 @@ void filter_numbers(Db *db, int64_t row, double out[NUMBERS]);
 typedef struct {
     int64_t collection;
     uint32_t shapes; /* about how many it has */
-    /* Sets the bit of each row in `span` whose number is from `low` to `high`. */
-    void (*mark_between)(const void *context, Number number, double low, double high, RowSpan span,
-                         uint64_t *bits);
+    /* Adds each row whose number is from `low` to `high`. */
+    void (*mark_between)(const void *context, Number number, double low, double high, RowSet found);
     const void *context;
 } Population;
 

@@ -94,14 +94,19 @@ static void mark(const Selection *selection, KeptFilter *passed, RowList rows) {
             bit_set(passed->bits, slot, rows.at[i] > 0);
 }
 
+/* Whether the 64 slots from `first` on hold rows without a gap, as most do. */
+static bool is_run(const Index *index, uint32_t first, uint32_t slots) {
+    return first + 64 <= slots && index->rows[first + 63] == index->rows[first] + 63;
+}
+
 static void mark_all(const Selection *selection, KeptFilter *passed, RowSet rows) {
     READING(index, selection);
-    for (uint32_t first = 0; first < passed->slots; first += 64) {
-        uint64_t word = 0;
-        for (uint32_t slot = first; slot < MIN(first + 64, passed->slots); slot++)
-            word |= (uint64_t)row_set_has(&rows, index->rows[slot]) << slot % 64;
-        passed->bits[first / 64] = word;
-    }
+    for (uint32_t first = 0; first < passed->slots; first += 64)
+        if (is_run(index, first, passed->slots))
+            passed->bits[first / 64] = row_set_get(rows, index->rows[first]);
+        else
+            for (uint32_t slot = first; slot < MIN(first + 64, passed->slots); slot++)
+                bit_set(passed->bits, slot, row_set_get(rows, index->rows[slot]) & 1);
 }
 
 static void keep_between(Selection *selection, int column, double low, double high) {
@@ -109,16 +114,18 @@ static void keep_between(Selection *selection, int column, double low, double hi
     SIMD(keep_between)(index->columns[column], low, high, selection->bits, words_for(selection->slots));
 }
 
-static void mark_between(const void *selection, Number number, double low, double high, RowSpan span,
-                         uint64_t *bits) {
+static void mark_between(const void *selection, Number number, double low, double high, RowSet found) {
     SCOPED_ARENA(arena);
     Selection all = {.index = ((const Selection *)selection)->index, .arena = &arena};
     select_all(&all);
     keep_between(&all, number, low, high);
     READING(index, &all);
-    for (uint32_t word = 0; word < words_for(all.slots); word++)
-        for (uint64_t left = all.bits[word]; left; left &= left - 1)
-            row_bits_add(span, bits, index->rows[64 * word + __builtin_ctzll(left)]);
+    for (uint32_t first = 0; first < all.slots; first += 64)
+        if (is_run(index, first, all.slots))
+            row_set_add(found, index->rows[first], all.bits[first / 64]);
+        else
+            for (uint64_t left = all.bits[first / 64]; left; left &= left - 1)
+                row_set_add(found, index->rows[first + __builtin_ctzll(left)], 1);
 }
 
 /* The database answers a filter once. After that it is asked only about the shapes that have changed. */

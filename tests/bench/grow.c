@@ -4,7 +4,7 @@
  * one of its nearest, and then strays along the differences between other uploaded shapes and their nearest.
  * So it varies as shapes vary within a class. It shares its parent's files and, with `all`, copies the
  * signatures that `auto` does not read. A tenth of all shapes are then recorded as pairs of duplicates, which
- * they are not.
+ * they are not. A collection that is too large loses its latest shapes.
  */
 #include <err.h>
 #include <glib.h>
@@ -187,11 +187,16 @@ int main(int argc, char **argv) {
     Nursery nursery = {.copied = g_str_equal(argv[4], "all") ? ALL_METHODS : AUTO_METHODS};
     if (!collection_load(db, argv[2], &arena, &nursery.collection))
         errx(EXIT_FAILURE, "%s", db->error.message);
+    uint32_t wanted = tool_number(argv[3]);
+    EXECUTE(db,
+            "DELETE FROM shapes WHERE row IN (SELECT row FROM shapes WHERE collection = ? ORDER BY row LIMIT "
+            "-1 OFFSET ?)",
+            INT(nursery.collection.id), INT(wanted));
     RowList rows = shapes_by_id(db, nursery.collection.id, &arena);
     nursery.random = (Random){rows.count};
     load_parents(&nursery, db, rows, &arena);
     find_neighbours(&nursery, &arena);
-    for (uint32_t number = rows.count, wanted = tool_number(argv[3]); number < wanted; number++)
+    for (uint32_t number = rows.count; number < wanted; number++)
         add_child(&nursery, db, number);
     pair_up(db, nursery.collection.id, &arena);
     db_script(db, "COMMIT");

@@ -9,8 +9,9 @@
 
 enum { SHAPES = 5000 };
 
+/* The first rows, and some in the middle, so that there are runs both with gaps and without. */
 static bool is_deleted(uint32_t n) {
-    return n % 11 == 3;
+    return n < 5 || (n > 900 && n < 3000 && n % 11 == 3);
 }
 
 static uint32_t year_of(uint32_t n) {
@@ -71,7 +72,7 @@ TEST(each_way_to_answer_a_filter_gives_the_shapes_that_pass) {
     ASSERT_PASSES("format != stl", n % 3 == 0);
     ASSERT_PASSES("triangles < 4097 AND triangles > 63", n < 4097 && n > 63);
     ASSERT_PASSES("metadata.n > 1030 AND triangles 1000 TO 1050", n > 1030 && n <= 1050);
-    ASSERT_PASSES("(id CONTAINS 7 OR metadata.year = 7) AND metadata.n < 10", n == 0 || n == 7);
+    ASSERT_PASSES("(id CONTAINS 7 OR metadata.year = 7) AND metadata.n < 15", n == 7 || n == 13);
     ASSERT_PASSES("id > 0100 AND NOT (metadata.n > 4000 OR format = 3mf)", n > 100 && n <= 4000 && n % 3);
 
     arena_clear(&arena);
