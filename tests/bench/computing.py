@@ -3,18 +3,30 @@
 import subprocess
 import sys
 from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
 
 from material import Bench, table
+from meshes import face_areas, read_mesh
 from service import ROOT, built, output, shapeseek
 
 METHODS = ["spectral", "harmonic", "views", "intrinsic", "keypoints", "auto"]
 REFERENCE_MESHES = 12  # SciPy takes seconds for each
+LOOKED_AT = 200  # to find those
 ROUNDS = 5  # over them, so that starting up counts for little
+
+
+def is_even(path: Path) -> bool:
+    """Closed, and of many triangles of about one size."""
+    points, faces = read_mesh(path)
+    areas = face_areas(points, faces)
+    return len(faces) > 5000 and abs(len(faces) - 2 * len(points)) < 20 and bool(areas.std() < areas.mean())
 
 
 def describe(bench: Bench) -> None:
     """each method beside Lavoué's descriptor in SciPy, which needs clean and even meshes"""
-    even = bench.sample(REFERENCE_MESHES) if bench.meshes else [bench.torus(20_000, b) for b in range(REFERENCE_MESHES)]
+    even = list(islice(filter(is_even, bench.sample(LOOKED_AT)), REFERENCE_MESHES)) if bench.meshes else []
+    even += [bench.torus(20_000, bumps) for bumps in range(REFERENCE_MESHES - len(even))]
     peer = 1000 * float(output(sys.executable, ROOT / "tools/spectral_reference.py", *even, OPENBLAS_NUM_THREADS="1"))
     others = [[bench.torus(1000)] * 20, [bench.torus(1_000_000)] * 2]
 
