@@ -19,18 +19,14 @@ static SimdLevel best_level(void) {
 }
 
 __attribute__((constructor)) static void choose_level(void) {
+    static const char *const NAMES[] = {"base", "avx2", "avx512"};
     const char *wanted = getenv("SHAPESEEK_SIMD");
     chosen = best_level();
     for (SimdLevel level = SIMD_BASE; wanted && level < chosen; level++)
-        if (strcmp(wanted, simd_level_name(level)) == 0)
+        if (strcmp(wanted, NAMES[level]) == 0)
             chosen = level;
 }
 
 SimdLevel simd_level(void) {
     return chosen;
-}
-
-const char *simd_level_name(SimdLevel level) {
-    static const char *const NAMES[] = {"base", "avx2", "avx512"};
-    return NAMES[level];
 }

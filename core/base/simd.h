@@ -18,7 +18,6 @@ enum { MOST_LANES = 16 };
 
 /* The best level that this processor has, or a lower one named by SHAPESEEK_SIMD. */
 SimdLevel simd_level(void);
-const char *simd_level_name(SimdLevel level);
 
 #define SIMD_DECLARE(type, name, ...) \
     type name##_base(__VA_ARGS__);    \

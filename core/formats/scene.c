@@ -13,7 +13,8 @@ typedef struct {
     double stretch[3]; /* of its axes, there */
 } Tally;
 
-Affine affine_product(const Affine *outer, const Affine *inner) {
+/* `inner`, and then `outer`. */
+static Affine affine_product(const Affine *outer, const Affine *inner) {
     Affine product = {0};
     for (int i = 0; i < 3; i++) {
         for (int j = 0; j < 4; j++)

@@ -13,9 +13,6 @@ typedef struct {
 
 #define AFFINE_IDENTITY ((Affine){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
 
-/* `inner`, and then `outer`. */
-Affine affine_product(const Affine *outer, const Affine *inner);
-
 typedef struct {
     uint32_t node;
     Affine place;
