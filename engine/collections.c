@@ -15,7 +15,9 @@ json_t *collection_get(const Call *call) {
     uint32_t pending =
         call->scope ? tasks_list(db, &own, call->arena).count : tasks_queued(db, collection.id);
     /* After the tasks, so that a shape that arrives meanwhile is counted twice, and not left out. */
-    if (!store_done(db, call->error) || !collection_select(call, NULL, &collection, &shapes))
+    if (!store_done(db, call->error) ||
+        !selection_new(call->engine->indexes, collection.id, call->arena, &shapes, call->error) ||
+        !selection_filter(&shapes, call->scope, call->error))
         return NULL;
     Origin origin = ORIGIN_BUILT_IN;
     for (MethodId id = 0; id < METHOD_COUNT; id++)

@@ -44,8 +44,12 @@ typedef struct {
     Seeking seeking;
     bool originals;
     Case **cases;
-    uint32_t count, in_job;
+    uint32_t count;
 } Hearing;
+
+static uint32_t cases_a_job(const Hearing *hearing) {
+    return hearing->originals ? 1 : MOST_IN_JOB;
+}
 
 static bool run_job(void *context, uint32_t index, Arena *arena, Error *error) {
     const Hearing *hearing = context;
@@ -54,8 +58,8 @@ static bool run_job(void *context, uint32_t index, Arena *arena, Error *error) {
     PARCEL_PUT(&job.input, VerdictOptions, {ALIGN_SCALED, hearing->seeking});
     geometry_put(&job.input, &hearing->subject.geometry, hearing->originals);
     Case *sent[MOST_IN_JOB];
-    uint32_t count = 0;
-    for (uint32_t i = index * hearing->in_job; i < MIN((index + 1) * hearing->in_job, hearing->count); i++) {
+    uint32_t count = 0, in_job = cases_a_job(hearing);
+    for (uint32_t i = index * in_job; i < MIN((index + 1) * in_job, hearing->count); i++) {
         Geometry geometry;
         if (geometry_load(call->ticket, call->engine->store, &hearing->cases[i]->shape, hearing->originals,
                           arena, &geometry, error)) {
@@ -78,9 +82,9 @@ static bool run_job(void *context, uint32_t index, Arena *arena, Error *error) {
 
 static bool hear(Hearing *hearing) {
     uint32_t workers = pool_options(hearing->call->ticket.pool)->workers;
-    hearing->in_job = hearing->originals ? 1 : MOST_IN_JOB;
-    return parallel_each((hearing->count + hearing->in_job - 1) / hearing->in_job, workers, run_job, hearing,
-                         NULL, hearing->call->error);
+    uint32_t in_job = cases_a_job(hearing);
+    return parallel_each((hearing->count + in_job - 1) / in_job, workers, run_job, hearing, NULL,
+                         hearing->call->error);
 }
 
 static bool has_original(const Shape *shape) {
